@@ -14,9 +14,9 @@ from scipy.special import ndtr
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.models.simulate import draw_items, simulate
 from speeddash.review.anchors import anchors
 from speeddash.review.cost import BANDS, passes_lost, points_lost
+from speeddash.simulation.hybrid import draw_items, simulate
 
 POPULATION, CUT = 50_000, 24
 SCENARIOS = {

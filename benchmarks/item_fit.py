@@ -11,7 +11,7 @@ import pandas as pd
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.data.responses import RIGHT, WRONG
+from speeddash.responses import RIGHT, WRONG
 from speeddash.review.item_fit import item_fit
 
 SCENARIOS = {

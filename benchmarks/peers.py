@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.tables import print_table
-from speeddash.models.simulate import draw_items, gradual, simulate
-from speeddash.models.time_limit.simulate import two_limits_frame
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
+from speeddash.simulation.time_limit import two_limits_frame
 
 HERE = Path(__file__).parent
 SIZES = ["1323x47", "20000x60", "100000x60"]

@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 import speeddash
-from speeddash.models.simulate import draw_items, simulate
-from speeddash.review.binomial import not_reached_draws
-from speeddash.review.curves import position_at
+from speeddash.conditions.curves import position_at
+from speeddash.inference.binomial import not_reached_draws
 from speeddash.review.planner import plan
+from speeddash.simulation.hybrid import draw_items, simulate
 
 MINUTES, ITEMS, LONGEST = 55, 40, 46
 POPULATION = 20_000

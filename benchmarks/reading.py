@@ -17,7 +17,7 @@ import pandas as pd
 import pyreadstat
 
 from speeddash import InputError, read
-from speeddash.data import limits
+from speeddash.reading.files import limits
 
 MEMORY_CAP, TIME_CAP = 3_000_000_000, 60
 

@@ -18,16 +18,16 @@ import numpy as np
 import speeddash
 from benchmarks.reading import best, peak_megabytes
 from benchmarks.tables import print_table
+from speeddash.engine.kernel import sweep
+from speeddash.engine.parallel import serial_blas
 from speeddash.findings.display import Display
 from speeddash.findings.views import everything
-from speeddash.models.kernel import sweep
-from speeddash.models.parallel import serial_blas
-from speeddash.models.simulate import draw_items, gradual, item_names, simulate
 from speeddash.report.html import report_html
 from speeddash.report.tables import csv_archive
 from speeddash.report.workbook import workbook
 from speeddash.review.analysis import assemble, estimate, quantify, warm_up
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
+from speeddash.simulation.hybrid import draw_items, gradual, item_names, simulate
 
 rng = np.random.default_rng()
 

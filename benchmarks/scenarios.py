@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import speeddash
-from speeddash.models.simulate import draw_items, gradual, simulate, spike
+from speeddash.simulation.hybrid import draw_items, gradual, simulate, spike
 
 ITEMS, OPTIONS = 40, 5
 NOBODY = np.zeros(ITEMS)

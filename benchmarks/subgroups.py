@@ -14,8 +14,8 @@ import pandas as pd
 from scipy.special import expit
 
 import speeddash
-from speeddash.models.simulate import draw_items, simulate
 from speeddash.review.subgroups import subgroups
+from speeddash.simulation.hybrid import draw_items, simulate
 
 ITEMS, FIRST_SWITCH = 40, 22
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks import scenarios as s
 from benchmarks.tables import print_table
-from speeddash.models.guessing import guessing_test
-from speeddash.models.parallel import serial_blas
+from speeddash.engine.parallel import serial_blas
+from speeddash.inference.guessing import guessing_test
 
 CHECKED = np.array([31, 35, 39])
 """80%, 90% and 100% of the test."""

@@ -12,8 +12,8 @@ import pandas as pd
 
 from benchmarks import scenarios
 from benchmarks.scenarios import ITEMS, Scenario
-from speeddash.models.simulate import gradual
 from speeddash.review.verdict import FAILS, MEETS, UNSURE, verdicts
+from speeddash.simulation.hybrid import gradual
 
 LARGEST_RETRY = 10_000
 WITHIN, OVER = Scenario(gradual(ITEMS, 0.18, over=0.3)), Scenario(gradual(ITEMS, 0.22, over=0.3))

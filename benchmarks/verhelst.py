@@ -16,9 +16,9 @@ from scipy.special import ndtri
 
 import speeddash
 from speeddash.figures.theme import config
-from speeddash.models.time_limit.design import Design
-from speeddash.models.time_limit.persons import fluidity, precision
-from speeddash.models.time_limit.simulate import simulate
+from speeddash.methods.time_limit.design import Design
+from speeddash.methods.time_limit.persons import fluidity, precision
+from speeddash.simulation.time_limit import simulate
 
 MINUTES = 30
 CYCLED = np.tile([-2.0, -1, 0, 1, 2], 10)

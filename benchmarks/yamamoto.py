@@ -17,9 +17,9 @@ import speeddash
 from speeddash.figures.scatter import scatter_chart
 from speeddash.figures.theme import Theme, config
 from speeddash.findings.display import Display
-from speeddash.findings.surface import surface
-from speeddash.models.simulate import item_names
-from speeddash.models.yamamoto import ITEMS, studies
+from speeddash.findings.who.surface import surface
+from speeddash.simulation.hybrid import item_names
+from speeddash.simulation.yamamoto import ITEMS, studies
 
 LAST_TEN, SWITCHERS = slice(20, None), slice(700, None)
 PEOPLE = {"first 700": slice(700), "last 300": SWITCHERS, "all 1,000": slice(None)}

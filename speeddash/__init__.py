@@ -2,8 +2,8 @@
 
 from importlib.metadata import version
 
-from speeddash.data import read
 from speeddash.errors import InputError
+from speeddash.reading import read
 from speeddash.review.analysis import analyze
 
 __all__ = ["InputError", "__version__", "analyze", "read"]

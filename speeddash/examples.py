@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from speeddash.models import yamamoto
-from speeddash.models.simulate import draw_items, simulate
-from speeddash.models.time_limit.simulate import two_limits_frame
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
+from speeddash.simulation import yamamoto
+from speeddash.simulation.hybrid import draw_items, simulate
+from speeddash.simulation.time_limit import two_limits_frame
 
 
 @dataclass(frozen=True)

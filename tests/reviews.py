@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import speeddash
-from speeddash.models.simulate import draw_items, gradual, simulate
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 SHORT, LONG = "20 min a<b & c>d", "30 min </script>%{x}"
 """Labels that would break a page, a chart or a hover if they were not kept as text."""

@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 import requests
 
-from speeddash.models.simulate import draw_items, gradual, simulate
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 
 def eventually(condition, seconds=120):

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.data.responses import NOT_PRESENTED, NOT_REACHED, Responses
-from speeddash.models.time_limit.simulate import simulate
+from speeddash.responses import NOT_PRESENTED, NOT_REACHED, Responses
+from speeddash.simulation.time_limit import simulate
 
 
 def responses(scores, forms=None, form=None, answers=None, **columns):

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from speeddash.data import arguments
 from speeddash.errors import InputError
+from speeddash.reading import arguments
 from speeddash.review.analysis import analyze
 from speeddash.review.cost import passes_lost
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.settings import CONSTRAINTS, MODELS, Settings
 from speeddash.review.verdict import Tolerance
+from speeddash.settings import CONSTRAINTS, MODELS, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from speeddash.web.config import Config
+from speeddash.jobs.config import Config
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,6 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     config = Config.load(host=args.host, port=args.port, data_dir=args.data_dir)
-    from speeddash.web.serve import serve
+    from speeddash.web.server.serve import serve
 
     serve(config, browser=not args.no_browser)

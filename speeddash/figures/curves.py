@@ -7,10 +7,10 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from speeddash.arrays import Floats
+from speeddash.conditions.curves import position_at
 from speeddash.figures.lines import Line, band, line_chart, stroke
 from speeddash.figures.panels import panel_chart
 from speeddash.figures.theme import Spec, Style, Theme, tint
-from speeddash.review.curves import position_at
 from speeddash.review.verdict import Tolerance
 
 AXES = {"position": ("Position in the test", "d"), "share": ("Share of the test", ".0%")}

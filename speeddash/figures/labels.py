@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from speeddash.arrays import Floats
+from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.theme import Theme, escape
-from speeddash.review.groups import EVERYONE
 
 CHARACTER, LINE = 0.6, 1.3
 """The width of a character and the height of a line, in font sizes, with a little to spare."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from speeddash.review.groups import Groups
-from speeddash.review.memo import remembered
+from speeddash.conditions.groups import Groups
+from speeddash.memo import remembered
 
 Spec = dict[str, Any]
 """A trace, layout, shape or annotation in plotly's JSON form."""

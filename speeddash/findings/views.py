@@ -3,26 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from speeddash.findings import (
-    ability,
-    cost,
-    curves,
-    diagnostics,
-    differences,
-    indices,
-    items,
-    plan,
-    subgroups,
-    surface,
-    switching,
-    tables,
-    technical,
-    time_limit,
-    time_limit_items,
-    verdict,
-)
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
+from speeddash.findings.items import corrected as items
+from speeddash.findings.items import diagnostics
+from speeddash.findings.items import difficulty as time_limit_items
+from speeddash.findings.plan import projection as plan
+from speeddash.findings.scores import cost
+from speeddash.findings.technical import fit as technical
+from speeddash.findings.technical import tables
+from speeddash.findings.verdict import conditions as verdict
+from speeddash.findings.verdict import curves, differences, indices, switching
+from speeddash.findings.who import ability, subgroups, surface
+from speeddash.findings.who import speed as time_limit
 from speeddash.review.review import Review
 
 Part = Callable[[Review, Display], list[Finding]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from speeddash.review.groups import EVERYONE
+from speeddash.conditions.groups import EVERYONE
 
 
 def percent(share: float) -> str:

@@ -12,7 +12,7 @@ from speeddash.figures.theme import FONT, LIGHT, config
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.models import MODELS, REFERENCES
-from speeddash.findings.verdict import shown_verdicts
+from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS, everything
 from speeddash.report.provenance import provenance
 from speeddash.review.review import Review

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from speeddash.data.checksum import data_hash
+from speeddash.reading.checksum import data_hash
 from speeddash.review.review import Review
 
 

@@ -4,7 +4,7 @@ import sys
 import textwrap
 
 from speeddash.findings.display import Display
-from speeddash.findings.verdict import shown_verdicts
+from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS, everything
 from speeddash.review.review import Review
 

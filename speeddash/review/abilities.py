@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats
-from speeddash.models.calibration import Calibration
-from speeddash.models.design import Block
-from speeddash.models.kernel import posteriors
-from speeddash.models.model import State
-from speeddash.models.parallel import in_threads
+from speeddash.engine.calibration import Calibration
+from speeddash.engine.design import Block
+from speeddash.engine.kernel import posteriors
+from speeddash.engine.model import State
+from speeddash.engine.parallel import in_threads
 
 
 def each_examinee(state: State, summary: Callable[[int, Floats], Floats], width: int) -> Floats:

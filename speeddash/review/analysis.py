@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from speeddash.data import Responses, read
+from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
-from speeddash.models.parallel import serial_blas
-from speeddash.models.simulate import draw_items, gradual, simulate
+from speeddash.progress import Progress, silent
+from speeddash.reading import Responses, read
 from speeddash.review import estimates as hybrid_estimates
 from speeddash.review import hybrid
 from speeddash.review import uncertainty as hybrid_uncertainty
-from speeddash.review.progress import Progress, silent
 from speeddash.review.review import Review
-from speeddash.review.settings import Settings
 from speeddash.review.time_limit import stages as time_limit
+from speeddash.settings import Settings
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 Estimates = hybrid_estimates.Estimates | time_limit.TimeLimitEstimates
 Uncertainty = hybrid_uncertainty.Uncertainty | time_limit.TimeLimitUncertainty
@@ -25,7 +25,7 @@ Uncertainty = hybrid_uncertainty.Uncertainty | time_limit.TimeLimitUncertainty
 
 def _source_digest() -> str:
     digest = hashlib.sha256()
-    for layer in ("models", "review"):
+    for layer in ("conditions", "engine", "inference", "methods"):
         for file in sorted((Path(__file__).parents[1] / layer).rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats
-from speeddash.review.curves import interval
+from speeddash.conditions.curves import interval
+from speeddash.memo import remembered
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 from speeddash.review.scoring import by_position
 from speeddash.review.verdict import guessing_found
 

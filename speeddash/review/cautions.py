@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from speeddash.arrays import Bools
-from speeddash.data.responses import UNKNOWN_OPTIONS, Note, Responses
-from speeddash.models.calibration import Calibration
-from speeddash.models.design import Design
-from speeddash.models.misfit import items_differ_by_group
+from speeddash.conditions.groups import Groups
+from speeddash.conditions.passages import propose_passages
+from speeddash.engine.calibration import Calibration
+from speeddash.engine.design import Design
+from speeddash.inference.misfit import items_differ_by_group
+from speeddash.responses import UNKNOWN_OPTIONS, Note, Responses
 from speeddash.review.estimates import ASSUMED_OPTIONS, Estimates
-from speeddash.review.groups import Groups
-from speeddash.review.passages import propose_passages
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 
 ADVISED_ITEMS, DECISIVE_ITEMS, SMALL_GROUP = 40, 20, 30
 STEEPEST = 4.0

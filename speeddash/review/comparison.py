@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from speeddash.models.design import Design
-from speeddash.models.fit import calibrate
-from speeddash.models.model import Spec
+from speeddash.engine.design import Design
+from speeddash.engine.fit import calibrate
+from speeddash.engine.model import Spec
 from speeddash.review.estimates import Estimates, spec
 from speeddash.review.review import criteria
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 
 WITH_FLOOR = "irt with a floor"
 _NESTED = {WITH_FLOOR: "irt", "hybrid-1995": "irt", "hybrid": WITH_FLOOR}

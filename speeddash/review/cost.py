@@ -16,10 +16,10 @@ import pandas as pd
 from scipy.special import ndtri
 
 from speeddash.arrays import Floats, Ints
+from speeddash.conditions.curves import DRAWS, interval
 from speeddash.errors import InputError
-from speeddash.review.curves import DRAWS, interval
+from speeddash.memo import remembered
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 from speeddash.review.scoring import by_position, item_curves, number_right
 
 EVERYONE = "Everyone"

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Ints
-from speeddash.data.responses import RIGHT
-from speeddash.models.profile import Z
-from speeddash.review.groups import BLANK_LEVEL
+from speeddash.conditions.groups import BLANK_LEVEL
+from speeddash.inference.profile import Z
+from speeddash.memo import remembered
+from speeddash.responses import RIGHT
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.scoring import takers
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from speeddash.arrays import Floats
-from speeddash.data.responses import CONSTRUCTED, UNKNOWN_OPTIONS, Responses
+from speeddash.conditions.curves import not_reached
+from speeddash.conditions.groups import Groups, form_groups
+from speeddash.conditions.passages import passage_of_items
+from speeddash.engine.calibration import Calibration
+from speeddash.engine.design import Design
+from speeddash.engine.fit import calibrate
+from speeddash.engine.model import Spec
 from speeddash.errors import InputError
-from speeddash.models.calibration import Calibration
-from speeddash.models.design import Design
-from speeddash.models.fit import calibrate
-from speeddash.models.misfit import dependence
-from speeddash.models.model import Spec
-from speeddash.review.curves import not_reached
-from speeddash.review.groups import Groups, form_groups
-from speeddash.review.passages import passage_of_items
-from speeddash.review.progress import Progress, silent, stage
-from speeddash.review.settings import Settings
+from speeddash.inference.misfit import dependence
+from speeddash.progress import Progress, silent, stage
+from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS, Responses
+from speeddash.settings import Settings
 
 FEWEST_ITEMS, FEWEST_EXAMINEES = 5, 20
 ASSUMED_OPTIONS = 4

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from speeddash.arrays import Floats
+from speeddash.memo import remembered
 from speeddash.review.abilities import each_examinee
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
 

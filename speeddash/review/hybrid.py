@@ -9,23 +9,23 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from speeddash.arrays import Floats, Ints
-from speeddash.data.responses import OMITTED, Note, Responses
-from speeddash.models.calibration import Calibration
-from speeddash.models.design import Design
-from speeddash.models.fit import examinee_posteriors, restore
-from speeddash.models.guessing import GuessingTest
-from speeddash.models.model import State
-from speeddash.models.parallel import serial_blas
-from speeddash.models.profile import Z
+from speeddash.conditions.curves import Curves, not_reached
+from speeddash.conditions.groups import form_groups
+from speeddash.engine.calibration import Calibration
+from speeddash.engine.design import Design
+from speeddash.engine.fit import examinee_posteriors, restore
+from speeddash.engine.model import State
+from speeddash.engine.parallel import serial_blas
+from speeddash.inference.guessing import GuessingTest
+from speeddash.inference.profile import Z
+from speeddash.responses import OMITTED, Note, Responses
 from speeddash.review.abilities import modes
 from speeddash.review.cautions import cautions, doubts
 from speeddash.review.comparison import comparison_table
-from speeddash.review.curves import Curves, not_reached
 from speeddash.review.estimates import Estimates, lay_out, spec
-from speeddash.review.groups import form_groups
 from speeddash.review.review import Review, criteria
-from speeddash.review.settings import Settings
 from speeddash.review.uncertainty import Uncertainty, item_errors, measure
+from speeddash.settings import Settings
 
 BLANK_TEST_LEVEL = 0.005
 

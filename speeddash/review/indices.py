@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.data.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, RIGHT, Responses
-from speeddash.review.curves import position_at
-from speeddash.review.memo import remembered
+from speeddash.conditions.curves import position_at
+from speeddash.memo import remembered
+from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, RIGHT, Responses
 from speeddash.review.review import Review
 from speeddash.review.verdict import Tolerance
 

@@ -12,11 +12,11 @@ import pandas as pd
 from scipy.special import chdtrc, softmax
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.data.responses import NOT_REACHED, RIGHT
-from speeddash.models.fit import examinee_posteriors, restore
-from speeddash.models.model import State
+from speeddash.engine.fit import examinee_posteriors, restore
+from speeddash.engine.model import State
+from speeddash.memo import remembered
+from speeddash.responses import NOT_REACHED, RIGHT
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 
 MOST_EXAMINEES = 2000
 """A larger study is sampled: with more, the test flags misfit too slight to matter."""

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats, Ints
+from speeddash.conditions.minutes import group_minutes
 from speeddash.errors import InputError
-from speeddash.review.memo import remembered
-from speeddash.review.minutes import group_minutes
+from speeddash.memo import remembered
 from speeddash.review.projection import Condition, Projection
 from speeddash.review.review import Review
 from speeddash.review.skipping import skipped_share

@@ -17,8 +17,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from speeddash.arrays import Floats
-from speeddash.models.profile import NEGLIGIBLE
-from speeddash.review.curves import Share, interval, position_at
+from speeddash.conditions.curves import Share, interval, position_at
+from speeddash.inference.profile import NEGLIGIBLE
 
 PLAUSIBLE_GAINS = (0.3, 1.2)
 """What the band allows for where the data does not show how examinees adapt."""

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Ints
-from speeddash.data.responses import Note, Responses
-from speeddash.review.curves import Curves
-from speeddash.review.groups import Groups
-from speeddash.review.settings import Settings
+from speeddash.conditions.curves import Curves
+from speeddash.conditions.groups import Groups
+from speeddash.responses import Note, Responses
+from speeddash.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)

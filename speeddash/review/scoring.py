@@ -3,9 +3,9 @@
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.data.responses import RIGHT
+from speeddash.memo import remembered
+from speeddash.responses import RIGHT
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.memo import remembered
 from speeddash.review.review import Review
 
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.data.responses import OMITTED
-from speeddash.review.curves import Curves
-from speeddash.review.memo import remembered
+from speeddash.conditions.curves import Curves
+from speeddash.memo import remembered
+from speeddash.responses import OMITTED
 from speeddash.review.review import Review
 
 LONGEST_SKIP = 10

@@ -5,14 +5,14 @@ import pandas as pd
 from scipy.special import expit, logit, ndtri
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.data.responses import OMITTED
+from speeddash.conditions.curves import DRAWS, interval
+from speeddash.conditions.groups import BLANK_LEVEL
+from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
-from speeddash.models.equal_ability import EqualAbility
-from speeddash.models.parallel import serial_blas
-from speeddash.review.curves import DRAWS, interval
+from speeddash.inference.equal_ability import EqualAbility
+from speeddash.memo import remembered
+from speeddash.responses import OMITTED
 from speeddash.review.evidence import evidence
-from speeddash.review.groups import BLANK_LEVEL
-from speeddash.review.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from speeddash.arrays import Floats
-from speeddash.data.responses import Responses
+from speeddash.conditions.groups import Groups, form_groups
+from speeddash.conditions.minutes import examinee_minutes
 from speeddash.errors import InputError
-from speeddash.review.groups import Groups, form_groups
-from speeddash.review.minutes import examinee_minutes
-from speeddash.review.settings import Settings
+from speeddash.responses import Responses
+from speeddash.settings import Settings
 
 NEARLY_ALL = 0.9
 """With this share of finishers, the number of items finished says next to nothing about speed."""

@@ -7,23 +7,23 @@ import numpy as np
 from scipy.special import chdtrc
 
 from speeddash.arrays import Floats
-from speeddash.data.responses import Responses
-from speeddash.models.calibration import Calibration
-from speeddash.models.design import Design
-from speeddash.models.fit import calibrate, group_means, item_parameters, restore, roughened
-from speeddash.models.guessing import MOST_EXAMINEES, NULL, GuessingTest, guessing_test
-from speeddash.models.information import Information, information
-from speeddash.models.model import State
-from speeddash.models.profile import Bands, bands
-from speeddash.models.replicate import replicate
-from speeddash.review.binomial import not_reached_draws
+from speeddash.conditions.curves import DRAWS, not_reached
+from speeddash.conditions.groups import form_groups
+from speeddash.engine.calibration import Calibration
+from speeddash.engine.design import Design
+from speeddash.engine.fit import calibrate, group_means, item_parameters, restore, roughened
+from speeddash.engine.model import State
+from speeddash.engine.replicate import replicate
+from speeddash.inference.binomial import not_reached_draws
+from speeddash.inference.guessing import MOST_EXAMINEES, NULL, GuessingTest, guessing_test
+from speeddash.inference.information import Information, information
+from speeddash.inference.profile import Bands, bands
+from speeddash.progress import Progress, silent, stage
+from speeddash.responses import Responses
 from speeddash.review.cautions import doubts
 from speeddash.review.comparison import Comparison, compare_models
-from speeddash.review.curves import DRAWS, not_reached
 from speeddash.review.estimates import Estimates, lay_out, spec
-from speeddash.review.groups import form_groups
-from speeddash.review.progress import Progress, silent, stage
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 
 _UNSPEEDED_STUDIES = 3
 

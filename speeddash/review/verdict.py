@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from speeddash.arrays import Ints
+from speeddash.conditions.curves import Curves
 from speeddash.errors import InputError
-from speeddash.review.binomial import not_reached_draws
-from speeddash.review.curves import Curves
-from speeddash.review.memo import remembered
+from speeddash.inference.binomial import not_reached_draws
+from speeddash.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.skipping import skipped_share
 

@@ -5,8 +5,8 @@ import zlib
 from contextlib import ExitStack
 from typing import IO
 
-from speeddash.data.limits import MAX_BYTES
 from speeddash.errors import InputError
+from speeddash.reading.files.limits import MAX_BYTES
 from speeddash.storage.studies import RECORD, TOO_LARGE, Studies
 from speeddash.storage.study import Study
 

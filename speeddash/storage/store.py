@@ -13,14 +13,14 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from speeddash.data import Choices, Reading, examine
-from speeddash.data.checksum import data_hash
-from speeddash.data.responses import Responses
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.reading import Choices, Reading, examine
+from speeddash.reading.checksum import data_hash
+from speeddash.responses import Responses
 from speeddash.review.analysis import ENGINE_VERSION, assemble
 from speeddash.review.review import Review
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 from speeddash.storage.cache import FitCache
 from speeddash.storage.disk import locked, private_folder
 from speeddash.storage.studies import Studies

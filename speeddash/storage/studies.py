@@ -13,9 +13,9 @@ from typing import IO, Any
 
 from pathvalidate import sanitize_filename
 
-from speeddash.data import Choices
-from speeddash.data.limits import MAX_BYTES
 from speeddash.errors import InputError
+from speeddash.reading import Choices
+from speeddash.reading.files.limits import MAX_BYTES
 from speeddash.storage.disk import locked, private_folder, write_text, writing
 from speeddash.storage.study import Study, study_name
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import PurePosixPath
 from typing import Self
 
-from speeddash.data import Choices
 from speeddash.errors import InputError
+from speeddash.reading import Choices
 
 FORMAT = 1
 MAX_NAME = 120

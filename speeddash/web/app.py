@@ -9,11 +9,13 @@ from dash import Dash
 from flask import Flask
 
 from speeddash.errors import InputError
+from speeddash.jobs.config import Config
+from speeddash.jobs.managers import FitManager, PoolManager
 from speeddash.storage.disk import kept_text, private_folder
 from speeddash.storage.store import Store
-from speeddash.web import access, fits, layout, upload
-from speeddash.web.config import Config
-from speeddash.web.jobs.managers import FitManager, PoolManager
+from speeddash.web.frame import layout
+from speeddash.web.server import access, upload
+from speeddash.web.state import fits
 
 _HERE = Path(__file__).parent
 ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parents[1] / "assets"
@@ -26,7 +28,7 @@ def create_manager(config: Config) -> FitManager:
     if not config.redis_url:
         return PoolManager(config, store)
     try:
-        from speeddash.web.jobs.redis_queue import RedisManager
+        from speeddash.jobs.redis_queue import RedisManager
     except ImportError as error:
         raise InputError(
             'SPEEDDASH_REDIS_URL needs the "celery" extra. In the folder of speeddash, run: '
@@ -40,7 +42,7 @@ def create_app(manager: FitManager) -> Dash:
     # The Windows registry may call these plain text, which a browser would refuse to use.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    server = Flask(__name__, static_folder=None)
+    server = Flask(__name__, static_folder=None, template_folder="server/templates")
     key = private_folder(config.data_dir / "secrets") / "key"
     server.secret_key = kept_text(key, secrets.token_hex)
     server.extensions["store"] = manager.store

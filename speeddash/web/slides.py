@@ -6,15 +6,15 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.findings.display import Display
-from speeddash.findings.verdict import shown_verdicts
+from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS, everything
-from speeddash.review.memo import remembered
+from speeddash.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.verdict import Tolerance
-from speeddash.web.cards import graph, numbers
-from speeddash.web.components import icon, named
-from speeddash.web.controls import go
-from speeddash.web.page import Page
+from speeddash.web.parts.cards import graph, numbers
+from speeddash.web.parts.components import icon, named
+from speeddash.web.parts.controls import go
+from speeddash.web.state.page import Page
 from speeddash.web.views.verdict import conditions, tolerance
 
 SHORT_LABEL = 24

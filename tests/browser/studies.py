@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.models.simulate import draw_items, gradual, simulate
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 
 def write_study(path, shares, size=300, items=40, names=None, **more):

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from speeddash.data import read
-from speeddash.data.preview import state_counts
-from speeddash.data.template import template_csv
+from speeddash.reading import read
+from speeddash.reading.preview import state_counts
+from speeddash.reading.template import template_csv
 
 ITAN_KEY = "layouts/itan_star_omit_key.csv"
 SAMPLES = {

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
+from speeddash.jobs.config import Config
+from speeddash.jobs.ledger import Ledger
 from speeddash.storage.disk import locked
 from speeddash.storage.store import Store
-from speeddash.web.config import Config
-from speeddash.web.jobs.ledger import Ledger
 from tests.servers import Server, responses_csv
 
 DRAGGED = """text => {

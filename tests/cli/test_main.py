@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from speeddash.cli import main
-from speeddash.web import serve
+from speeddash.web.server import serve
 
 
 @pytest.mark.parametrize("words", [["--port", "9"], ["serve", "--port", "9"]])

@@ -9,10 +9,10 @@ from plotly.graph_objects import Figure
 import speeddash
 from benchmarks import scenarios
 from benchmarks.subgroups import SCENARIOS, study
-from speeddash.findings.cost import anchors, cost
 from speeddash.findings.display import Display
-from speeddash.findings.subgroups import subgroups
-from speeddash.findings.verdict import verdict
+from speeddash.findings.scores.cost import anchors, cost
+from speeddash.findings.verdict.conditions import verdict
+from speeddash.findings.who.subgroups import subgroups
 
 ASKED = Display(cut_score=24, subgroup="language")
 

@@ -8,10 +8,13 @@ from plotly.graph_objects import Figure
 
 import speeddash
 from speeddash import InputError
-from speeddash.findings import indices, plan, time_limit, time_limit_items
 from speeddash.findings.display import Display
-from speeddash.models.simulate import draw_items, gradual, simulate
-from speeddash.models.time_limit.simulate import two_limits_frame
+from speeddash.findings.items import difficulty as time_limit_items
+from speeddash.findings.plan import projection as plan
+from speeddash.findings.verdict import indices
+from speeddash.findings.who import speed as time_limit
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
+from speeddash.simulation.time_limit import two_limits_frame
 from tests.timed import responses, stopping
 
 PARTS = (

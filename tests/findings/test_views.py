@@ -8,13 +8,13 @@ import pytest
 from plotly.graph_objects import Figure
 
 import speeddash
-from speeddash.findings.ability import group_ability
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS, everything
+from speeddash.findings.who.ability import group_ability
 from speeddash.findings.words import percent
-from speeddash.models.simulate import draw_items, gradual, simulate
-from speeddash.review.settings import MODELS
+from speeddash.settings import MODELS
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 from tests.reviews import LONG, SHORT, speeded, unhurried
 
 ASKED = Display(ability_range=(0, 4), examinee=10, cut_score=15, subgroup="site")

@@ -9,13 +9,13 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from speeddash.data.checksum import data_hash
 from speeddash.findings.display import Display
 from speeddash.findings.views import everything
+from speeddash.reading.checksum import data_hash
 from speeddash.report import workbook as sheets
 from speeddash.report.html import report_html
 from speeddash.report.tables import csv_archive, csv_bytes
-from speeddash.review.settings import MODELS
+from speeddash.settings import MODELS
 from tests.reviews import FORMULAS, SHORT, speeded
 
 ASKED = Display(examinee=10, cut_score=15, subgroup="site")

@@ -7,9 +7,9 @@ import pytest
 import speeddash
 from benchmarks import cost as benchmark
 from benchmarks import scenarios
-from speeddash.models.simulate import draw_items, gradual, simulate
 from speeddash.review.anchors import anchors
 from speeddash.review.cost import EVERYONE, Switchers, _pass_gain, passes_lost, points_lost
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,12 @@ import pytest
 
 import speeddash
 from benchmarks import scenarios as s
+from speeddash.engine import fit as fit_module
+from speeddash.engine.optimise import minimise
 from speeddash.examples import EXAMPLES
-from speeddash.models import fit as fit_module
-from speeddash.models.optimise import minimise
-from speeddash.models.simulate import draw_items, gradual, simulate
 from speeddash.review.analysis import estimate, quantify
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 MODELS = ["hybrid", "hybrid-1995", "irt"]
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from speeddash import InputError
-from speeddash.review.groups import form_groups
-from speeddash.review.minutes import column_of_limits, group_minutes, parse_minutes
-from speeddash.review.settings import Settings
+from speeddash.conditions.groups import form_groups
+from speeddash.conditions.minutes import column_of_limits, group_minutes, parse_minutes
+from speeddash.settings import Settings
 from tests.timed import responses
 
 

@@ -9,12 +9,12 @@ import pytest
 import speeddash
 from benchmarks import item_fit as benchmark
 from benchmarks import scenarios, yamamoto
+from speeddash.engine.likelihood import Likelihood
 from speeddash.examples import EXAMPLES
-from speeddash.models.likelihood import Likelihood
-from speeddash.models.yamamoto import studies
 from speeddash.review.abilities import modes
 from speeddash.review.diagnostics import passage_correlations, residuals, score_table, switch_table
 from speeddash.review.item_fit import item_fit, predicted
+from speeddash.simulation.yamamoto import studies
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from scipy.special import ndtr
 import speeddash
 from benchmarks.planner import BEHAVIOURS, DESIGNS, replicate
 from speeddash import InputError
+from speeddash.conditions.curves import DRAWS
 from speeddash.review import planner
-from speeddash.review.curves import DRAWS
 from speeddash.review.planner import plan
 from speeddash.review.projection import Condition, Projection
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Tolerance

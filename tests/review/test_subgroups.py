@@ -6,10 +6,10 @@ import pytest
 
 import speeddash
 from benchmarks.subgroups import SCENARIOS, study
-from speeddash.models.equal_ability import EqualAbility
-from speeddash.models.simulate import draw_items, simulate
+from speeddash.inference.equal_ability import EqualAbility
 from speeddash.review.evidence import evidence
 from speeddash.review.subgroups import ALL_CONDITIONS, FIGURES, subgroup_columns, subgroups
+from speeddash.simulation.hybrid import draw_items, simulate
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from scipy.stats import binom
 
 import speeddash
 from speeddash import InputError
-from speeddash.data.responses import OMITTED
-from speeddash.models.time_limit.simulate import two_limits_frame
-from speeddash.review.settings import Settings
+from speeddash.responses import OMITTED
 from speeddash.review.suitability import suitability
+from speeddash.settings import Settings
+from speeddash.simulation.time_limit import two_limits_frame
 from tests.timed import responses, stopping, timed_scores
 
 # psychotools 0.7.2, on `two_limits_frame().to_csv("two.csv", index=False)`:

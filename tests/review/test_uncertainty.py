@@ -8,11 +8,11 @@ from scipy.special import logit
 
 import speeddash
 from benchmarks import scenarios as s
-from speeddash.models import guessing, profile
-from speeddash.models.fit import roughened
-from speeddash.models.optimise import minimise
-from speeddash.models.simulate import draw_items, simulate
-from speeddash.review.passages import propose_passages
+from speeddash.conditions.passages import propose_passages
+from speeddash.engine.fit import roughened
+from speeddash.engine.optimise import minimise
+from speeddash.inference import guessing, profile
+from speeddash.simulation.hybrid import draw_items, simulate
 
 CHECKED = [31, 35, 39]
 

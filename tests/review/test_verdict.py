@@ -5,10 +5,10 @@ import pytest
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.findings.headline import headline
-from speeddash.models.simulate import draw_items, gradual, simulate
-from speeddash.review.curves import DRAWS
+from speeddash.conditions.curves import DRAWS
+from speeddash.findings.verdict.headline import headline
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, verdicts
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 USUAL = Tolerance()
 GOOD, BAD, OPEN = 0.10, 0.35, 0.19

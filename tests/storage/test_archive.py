@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from speeddash.data import Choices
 from speeddash.errors import InputError
+from speeddash.reading import Choices
 from speeddash.storage import archive
 from speeddash.storage.archive import export_study, import_study
 from speeddash.storage.store import Store

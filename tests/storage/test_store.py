@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from speeddash.data import Choices
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.reading import Choices
 from speeddash.review.analysis import assemble, estimate, quantify
-from speeddash.review.settings import MODELS, Settings
+from speeddash.settings import MODELS, Settings
 from speeddash.storage import codec
 from speeddash.storage import store as store_module
 from speeddash.storage.store import Store

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from speeddash.data import Choices
 from speeddash.errors import InputError
+from speeddash.reading import Choices
 from speeddash.storage import studies
 from speeddash.storage.store import Store
 from tests.servers import responses_csv

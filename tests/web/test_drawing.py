@@ -6,10 +6,11 @@ import pytest
 from plotly.io.json import to_json_plotly
 
 from speeddash.review.analysis import assemble, estimate, quantify
-from speeddash.review.settings import MODELS
+from speeddash.settings import MODELS
 from speeddash.storage.store import Store
-from speeddash.web import drawing, fits
-from speeddash.web.header import TITLES
+from speeddash.web.frame import drawing
+from speeddash.web.frame.header import TITLES
+from speeddash.web.state import fits
 from tests.browser.studies import write_study
 
 

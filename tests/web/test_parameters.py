@@ -5,10 +5,10 @@ import pytest
 
 import speeddash
 from speeddash.examples import EXAMPLES
-from speeddash.findings.headline import headline
+from speeddash.findings.verdict.headline import headline
 from speeddash.review.verdict import Tolerance
-from speeddash.web.address import Address
-from speeddash.web.parameters import (
+from speeddash.web.state.address import Address
+from speeddash.web.state.parameters import (
     display_from,
     parse_options,
     parse_passages,

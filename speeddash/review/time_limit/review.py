@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.data.responses import RIGHT, Note
-from speeddash.models.time_limit.checks import AndersenTest
-from speeddash.models.time_limit.persons import fluidity, speed
-from speeddash.review.minutes import group_minutes
+from speeddash.conditions.minutes import group_minutes
+from speeddash.methods.time_limit.checks import AndersenTest
+from speeddash.methods.time_limit.persons import fluidity, speed
+from speeddash.responses import RIGHT, Note
 from speeddash.review.review import Review, criteria
 from speeddash.review.suitability import share_finishing
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from speeddash.arrays import Floats
-from speeddash.review.memo import remembered
+from speeddash.memo import remembered
 from speeddash.review.time_limit.review import TimeLimitReview
 
 BINS = 32

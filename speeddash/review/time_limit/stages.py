@@ -3,23 +3,23 @@
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.data.responses import RIGHT, Responses
+from speeddash.conditions.curves import Curves, not_reached
+from speeddash.conditions.groups import form_groups
 from speeddash.errors import InputError
-from speeddash.models.time_limit.checks import andersen, mean_squares
-from speeddash.models.time_limit.design import Design
-from speeddash.models.time_limit.items import centred, maximise
-from speeddash.models.time_limit.persons import ESTIMATORS, precision
-from speeddash.review.binomial import not_reached_draws
-from speeddash.review.curves import Curves, not_reached
-from speeddash.review.groups import form_groups
-from speeddash.review.progress import Progress, silent, stage
-from speeddash.review.settings import Settings
+from speeddash.inference.binomial import not_reached_draws
+from speeddash.methods.time_limit.checks import andersen, mean_squares
+from speeddash.methods.time_limit.design import Design
+from speeddash.methods.time_limit.items import centred, maximise
+from speeddash.methods.time_limit.persons import ESTIMATORS, precision
+from speeddash.progress import Progress, silent, stage
+from speeddash.responses import RIGHT, Responses
 from speeddash.review.suitability import usable_minutes
 from speeddash.review.time_limit.review import (
     TimeLimitEstimates,
     TimeLimitReview,
     TimeLimitUncertainty,
 )
+from speeddash.settings import Settings
 
 SMALLEST_PART = 30
 """Smaller groups are pooled for Andersen's test, whose reference distribution needs numbers."""

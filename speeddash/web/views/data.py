@@ -7,15 +7,15 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from speeddash.data import Choices, Question, Reading, Responses
-from speeddash.data.choices import KeyNeeded
-from speeddash.data.names import counted
-from speeddash.data.preview import STATES, map_rows, raw_rows, state_counts
 from speeddash.figures.theme import Theme, escape
-from speeddash.web.cards import graph
-from speeddash.web.components import lead, notes, notice, panel, table
-from speeddash.web.controls import go
-from speeddash.web.page import Page
+from speeddash.reading import Choices, Question, Reading, Responses
+from speeddash.reading.choices import KeyNeeded
+from speeddash.reading.names import counted
+from speeddash.reading.preview import STATES, map_rows, raw_rows, state_counts
+from speeddash.web.parts.cards import graph
+from speeddash.web.parts.components import lead, notes, notice, panel, table
+from speeddash.web.parts.controls import go
+from speeddash.web.state.page import Page
 from speeddash.web.views import data_panels as panels
 from speeddash.web.views.data_form import Form, register
 

@@ -8,13 +8,13 @@ from typing import Any
 from dash import ALL, Dash, Input, State, ctx, dcc, set_props
 from dash.development.base_component import Component
 
-from speeddash.data import Choices
 from speeddash.errors import InputError
+from speeddash.reading import Choices
 from speeddash.storage.store import Store
 from speeddash.storage.study import Study
-from speeddash.web.components import button, notice
-from speeddash.web.controls import Entry, Select, Toggles
-from speeddash.web.page import redraw
+from speeddash.web.parts.components import button, notice
+from speeddash.web.parts.controls import Entry, Select, Toggles
+from speeddash.web.state.page import redraw
 
 AUTOMATIC = "automatic"
 

@@ -6,17 +6,17 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from speeddash.data import Reading
-from speeddash.data.choices import MEANINGS
-from speeddash.data.codes import MARKS, OPTION, PARTIAL, UNKNOWN
-from speeddash.data.people import FEW_LEVELS
-from speeddash.data.preview import code_list, spelt
-from speeddash.data.responses import CONSTRUCTED, UNKNOWN_OPTIONS
-from speeddash.data.table import Column, evenly
-from speeddash.data.wide import ITEM_ROLES
-from speeddash.web.components import drop_zone, fold, panel
-from speeddash.web.controls import field, select, toolbar
-from speeddash.web.page import Page
+from speeddash.reading import Reading
+from speeddash.reading.choices import MEANINGS
+from speeddash.reading.codes import MARKS, OPTION, PARTIAL, UNKNOWN
+from speeddash.reading.files.table import Column, evenly
+from speeddash.reading.people import FEW_LEVELS
+from speeddash.reading.preview import code_list, spelt
+from speeddash.reading.wide import ITEM_ROLES
+from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS
+from speeddash.web.parts.components import drop_zone, fold, panel
+from speeddash.web.parts.controls import field, select, toolbar
+from speeddash.web.state.page import Page
 from speeddash.web.views.data_form import AUTOMATIC, Form
 
 ROLES = {

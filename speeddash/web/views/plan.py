@@ -4,13 +4,13 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.errors import InputError
-from speeddash.findings.plan import chosen
+from speeddash.findings.plan.projection import chosen
 from speeddash.review.planner import items_in_reach, minutes_in_reach, minutes_step
-from speeddash.web.cards import answers
-from speeddash.web.components import panel
-from speeddash.web.controls import go, slider, toolbar
-from speeddash.web.further import minutes
-from speeddash.web.page import Page
+from speeddash.web.frame.further import minutes
+from speeddash.web.parts.cards import answers
+from speeddash.web.parts.components import panel
+from speeddash.web.parts.controls import go, slider, toolbar
+from speeddash.web.state.page import Page
 
 
 def render(page: Page) -> list[Component]:

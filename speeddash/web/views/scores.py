@@ -3,9 +3,9 @@
 from dash.development.base_component import Component
 
 from speeddash.review.hybrid import HybridReview
-from speeddash.web.cards import Prompt, answers
-from speeddash.web.controls import number
-from speeddash.web.page import Page
+from speeddash.web.parts.cards import Prompt, answers
+from speeddash.web.parts.controls import number
+from speeddash.web.state.page import Page
 
 
 def render(page: Page) -> list[Component]:

@@ -11,10 +11,10 @@ from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES, Example
 from speeddash.storage.store import Store
 from speeddash.storage.study import MAX_NAME, Study
-from speeddash.web.address import Address
-from speeddash.web.components import button, drop_zone, marked, menu, notice, uploads_to
-from speeddash.web.controls import Entry, field
-from speeddash.web.page import navigate, redraw
+from speeddash.web.parts.components import button, drop_zone, marked, menu, notice, uploads_to
+from speeddash.web.parts.controls import Entry, field
+from speeddash.web.state.address import Address
+from speeddash.web.state.page import navigate, redraw
 
 
 def render(store: Store) -> list[Component]:

@@ -3,13 +3,13 @@
 from dash import html
 from dash.development.base_component import Component
 
-from speeddash.findings.verdict import shown_verdicts
+from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, Verdict, place
-from speeddash.web.cards import cards, small_print
-from speeddash.web.components import lead, marked
-from speeddash.web.controls import Entry, go, segments
-from speeddash.web.page import Page
+from speeddash.web.parts.cards import cards, small_print
+from speeddash.web.parts.components import lead, marked
+from speeddash.web.parts.controls import Entry, go, segments
+from speeddash.web.state.page import Page
 
 BADGES = {
     MEETS: ("good", "check"),

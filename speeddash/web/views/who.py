@@ -3,14 +3,14 @@
 from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
-from speeddash.findings.subgroups import subgroup_column
+from speeddash.findings.who.subgroups import subgroup_column
 from speeddash.review.hybrid import HybridReview
 from speeddash.review.subgroups import subgroup_columns
 from speeddash.storage.store import Store
-from speeddash.web.cards import Prompt, answers
-from speeddash.web.controls import Entry, field, go, segments, select, toolbar
-from speeddash.web.page import Page, navigate, open_page
-from speeddash.web.parameters import WIDEST_ABILITY
+from speeddash.web.parts.cards import Prompt, answers
+from speeddash.web.parts.controls import Entry, field, go, segments, select, toolbar
+from speeddash.web.state.page import Page, navigate, open_page
+from speeddash.web.state.parameters import WIDEST_ABILITY
 
 
 def render(page: Page) -> list[Component]:

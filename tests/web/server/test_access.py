@@ -6,9 +6,9 @@ import pytest
 import requests
 from dash import Input, Output
 
+from speeddash.jobs.config import Config
+from speeddash.jobs.logs import start_logging
 from speeddash.web.app import create_app, create_manager
-from speeddash.web.config import Config
-from speeddash.web.logs import start_logging
 from tests.servers import Server, responses_csv
 
 PAGE = {"Accept": "text/html"}

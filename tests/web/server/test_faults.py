@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 from speeddash.storage.disk import locked
 from speeddash.storage.store import Store
 from tests.servers import Command, Server, Visitor, eventually, responses_csv

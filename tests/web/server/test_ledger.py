@@ -3,9 +3,9 @@ import time
 import pytest
 
 from speeddash.errors import InputError
+from speeddash.jobs.config import Config
+from speeddash.jobs.ledger import NO_WORKER, Job, Ledger
 from speeddash.storage.disk import locked
-from speeddash.web.config import Config
-from speeddash.web.jobs.ledger import NO_WORKER, Job, Ledger
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import psutil
 import pytest
 import redis
 
-from speeddash.review.settings import Settings
+from speeddash.settings import Settings
 from speeddash.storage.disk import locked
 from tests.servers import Command, Server, Visitor, eventually
 

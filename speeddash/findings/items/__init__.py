@@ -1,0 +1,1 @@
+"""Did time pressure distort the items?"""

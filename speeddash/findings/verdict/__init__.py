@@ -1,0 +1,1 @@
+"""Which limit is acceptable?"""

@@ -1,0 +1,1 @@
+"""Who runs out of time, and where?"""

@@ -1,0 +1,1 @@
+"""How sure the estimates are: information, profile limits, simulated tests and draws."""

@@ -1,0 +1,1 @@
+"""One folder for each model, behind one interface."""

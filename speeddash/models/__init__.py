@@ -1,1 +1,0 @@
-"""Numbers only: the kernel, the optimiser, the four models and their simulators."""

@@ -1,0 +1,1 @@
+"""Made-up examinees, with the truth that made them."""

@@ -1,0 +1,93 @@
+"""The bar beside every view: the model, the groups, and the further settings."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from speeddash.conditions.groups import Groups
+from speeddash.errors import InputError
+from speeddash.memo import remembered
+from speeddash.review.suitability import suitability
+from speeddash.web.frame.further import further_settings
+from speeddash.web.parts.components import fold
+from speeddash.web.parts.controls import Toggles, field, go, select
+from speeddash.web.state.page import Page
+
+MODEL_NAMES = {
+    "hybrid": "HYBRID",
+    "time-limit": "Time-limit",
+    "hybrid-1995": "HYBRID as in 1995",
+    "irt": "Plain IRT",
+}
+MODEL_HELP = {
+    "hybrid": "Finds those who ran out of time, whether they left blanks or guessed.",
+    "time-limit": "Measures speed by how far each examinee got. It does not see guessing.",
+    "hybrid-1995": "For comparison with the literature. It can report guessing that is not there.",
+    "irt": "Counts blanks only, and takes every answer for a considered one.",
+}
+
+suited = remembered(suitability)
+
+
+def bar(page: Page) -> list[Component | None]:
+    """Drawn even when a setting is wrong, since this is where it is put right."""
+    try:
+        groups = page.groups
+    except InputError:
+        groups = None
+    return [
+        _model(page),
+        fold("More settings", *further_settings(page)) if groups else None,
+        html.Hr(),
+        _compare(page),
+        _pooling(page),
+        _shown(page, groups) if groups else None,
+    ]
+
+
+def _model(page: Page) -> Component:
+    model = page.usual.model
+    try:
+        advice = suited(page.data, page.settings)
+    except InputError:
+        advice = suited(page.data, page.usual)
+    parts = [select("Model", "model", MODEL_NAMES, model)]
+    if model != advice.model:
+        parts.append(html.P(MODEL_HELP[model], className="hint"))
+    parts.append(html.P(advice.sentence, className="hint"))
+    if model != advice.model:
+        parts.append(go(f"Use {MODEL_NAMES[advice.model]}", "small", model=advice.model))
+    return html.Div(parts, className="advice")
+
+
+def _compare(page: Page) -> Component:
+    label, columns = "Compare by", [(name, name) for name in page.data.columns]
+    if not columns:
+        hint = "No column names a group. If the file has one, give it that role in the Data view."
+        return field(label, [], hint)
+    chosen = list(page.usual.by)
+    control = Toggles(label=label, name="by", options=columns, value=chosen, resets=["apart"])
+    return field(label, control, "" if chosen else "Pick a column to compare its groups.")
+
+
+def _pooling(page: Page) -> Component | None:
+    by = page.usual.by
+    if len(by) < 2:
+        return None
+    apart = [name for name in by if page.display.by is None or name in page.display.by]
+    label, columns = "Keep apart", [(name, name) for name in by]
+    control = Toggles(label=label, name="apart", options=columns, value=apart)
+    return field(label, control, "Turn a column off to pool over it.")
+
+
+def _shown(page: Page, groups: Groups) -> Component | None:
+    display, label = page.display, "Groups shown"
+    apart = tuple(name for name in page.usual.by if display.by is None or name in display.by)
+    styles = display.theme.styles(groups, apart)
+    if len(styles) < 2:
+        return None
+    hidden = [name for name in styles if name in display.hidden]
+    options = [(name, name, style.color) for name, style in styles.items()]
+    value = hidden if len(hidden) < len(styles) else []
+    return field(
+        label, Toggles(label=label, name="hide", options=options, value=value, inverted=True)
+    )

@@ -1,0 +1,106 @@
+"""Running the server, or a worker, until Ctrl-C."""
+
+import errno
+import gc
+import signal
+import socket
+import threading
+import webbrowser
+from functools import partial
+from typing import Any
+
+import waitress
+
+from speeddash.errors import InputError
+from speeddash.jobs.config import Config
+from speeddash.jobs.logs import start_logging
+from speeddash.jobs.managers import FitManager
+from speeddash.web.app import create_app, create_manager
+from speeddash.web.server.upload import MAX_REQUEST
+
+FIRST_PAGE = 1.0
+"""Seconds for which the first page has the processor, before the workers begin to load."""
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def serve(config: Config, browser: bool) -> None:
+    start_logging()
+    listener = _listen(config)
+    manager = _manager(config)
+    server = waitress.create_server(
+        create_app(manager).server,
+        sockets=[listener],
+        threads=8,
+        connection_limit=400,
+        ident="speeddash",
+        max_request_body_size=MAX_REQUEST,
+        url_prefix=config.prefix,
+        url_scheme="https" if config.tls else "http",
+        # `access` must see these, to refuse a proxy that it was not told of.
+        clear_untrusted_proxy_headers=False,
+    )
+    host = "localhost" if config.host in _EVERY_ADDRESS else config.host
+    local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    # Or every full collection would walk all that was imported, while a page waits.
+    gc.freeze()
+    try:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        # The trigger calls it in the main thread, where signals can be set.
+        later = threading.Timer(FIRST_PAGE, server.trigger.pull_trigger, [partial(_start, manager)])
+        later.daemon = True
+        later.start()
+        print(f"speeddash is running (Ctrl-C stops it) at {local}", flush=True)
+        if browser:
+            # Some browsers do not return until they are closed.
+            address = config.url or local
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run()
+    finally:
+        manager.stop()
+
+
+def work(config: Config) -> None:
+    if not config.redis_url:
+        raise InputError(
+            "A separate worker needs SPEEDDASH_REDIS_URL, the same as the server's. Without it, "
+            "`speeddash serve` starts its own workers."
+        )
+    start_logging()
+    manager: Any = _manager(config)
+    print(f"speeddash is running {config.workers} workers (Ctrl-C stops them).", flush=True)
+    manager.work()
+
+
+def _start(manager: FitManager) -> None:
+    # Workers inherit this, so that Ctrl-C while they load prints no tracebacks.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    manager.start()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _manager(config: Config) -> FitManager:
+    try:
+        return create_manager(config)
+    except OSError as error:
+        raise InputError(
+            f"The data folder {config.data_dir} cannot be used ({error.strerror}). Choose "
+            "another with --data-dir."
+        ) from error
+
+
+def _listen(config: Config) -> socket.socket:
+    """Bound here, since waitress would let two servers share a port on Windows."""
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        return socket.create_server((config.host, config.port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {config.port} is in use, perhaps by a speeddash that is already running. "
+                f"Stop that program, or choose another port with --port {config.port + 1}."
+            ) from error
+        raise InputError(
+            f"Cannot listen on {config.host}, port {config.port} ({error.strerror}). Check --host "
+            "and --port."
+        ) from error

@@ -1,0 +1,1 @@
+"""What the page shows: its address, and the study and the fit that this names."""

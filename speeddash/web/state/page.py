@@ -1,0 +1,91 @@
+"""What an address means: the study, the settings that fit it, and the choices that show it."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dash import set_props
+
+from speeddash.conditions.groups import Groups, form_groups
+from speeddash.errors import InputError
+from speeddash.findings.display import Display
+from speeddash.findings.finding import Finding
+from speeddash.findings.views import VIEWS
+from speeddash.memo import remembered
+from speeddash.responses import Responses
+from speeddash.review.review import Review
+from speeddash.settings import Settings
+from speeddash.storage.store import Store
+from speeddash.storage.study import Study
+from speeddash.web.state.address import Address
+from speeddash.web.state.parameters import display_from, settings_from, usual_settings
+
+_groups = remembered(form_groups)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """One study as one address shows it. Each part is worked out when first asked for."""
+
+    store: Store
+    address: Address
+    study: Study
+    dark: bool = False
+    webgl: bool = True
+
+    @property
+    def view(self) -> str:
+        view = self.address.get("view")
+        known = view in VIEWS or (view == "data" and "slide" not in self.address)
+        return view if known else "verdict"
+
+    @cached_property
+    def data(self) -> Responses:
+        return self.store.responses(self.study.id)
+
+    @cached_property
+    def usual(self) -> Settings:
+        """The settings with nothing but the groups chosen, which never fail to parse."""
+        return usual_settings(self.address, self.data, self.study.example)
+
+    @property
+    def groups(self) -> Groups:
+        return _groups(self.data, self.usual.by)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return settings_from(self.address, self.data, self.usual)
+
+    @cached_property
+    def review(self) -> Review:
+        """The shell draws a view only once this is in the cache."""
+        if review := self.store.review(self.study.id, self.settings):
+            return review
+        raise InputError("This analysis is no longer stored. Reload the page to run it again.")
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return VIEWS[self.view](self.review, self.display)
+
+    @cached_property
+    def display(self) -> Display:
+        chosen = display_from(self.address, self.data)
+        return replace(chosen, dark=self.dark, contours=chosen.contours or not self.webgl)
+
+    def download(self, name: str) -> str:
+        return f"download/{name}{self.address.search}"
+
+
+def open_page(store: Store, search: str | None, dark: bool = False, webgl: bool = True) -> Page:
+    address = Address.parse(search)
+    return Page(store, address, store.study(address.get("study")), dark, webgl)
+
+
+def redraw() -> None:
+    """From a callback that has changed what is stored: draw the page again."""
+    set_props("redraw", {"data": time.time()})
+
+
+def navigate(address: Address) -> None:
+    """From a callback: go to another address."""
+    set_props("address", {"search": address.search})
