@@ -9,6 +9,16 @@ from speeddash.review.verdict import Tolerance
 
 
 @dataclass(frozen=True)
+class Cut:
+    """A score that passes, or that reaches a grade."""
+
+    score: float
+    """In points or, below 1, as a share of the form's points."""
+    group: str | None = None
+    """The level, such as a form's name, whose examinees it applies to. None: everyone."""
+
+
+@dataclass(frozen=True)
 class Display:
     """Choices that do not apply to a review, such as a column that it lacks, are ignored."""
 
@@ -16,6 +26,8 @@ class Display:
     """The columns compared that stay apart; the others are pooled. None pools nothing."""
     hidden: tuple[str, ...] = ()
     """Labels of groups to leave out."""
+    section: str | None = None
+    """The separately timed section to look at. None: the first that fails, or else the first."""
     axis: str | None = None
     """Curves by "position", or by "share" of each examinee's own form. None: whichever suits."""
     tolerance: Tolerance = field(default_factory=Tolerance)
@@ -28,8 +40,21 @@ class Display:
     """The row, from 0, of one examinee to look at."""
     subgroup: str | None = None
     cut_score: float | None = None
+    cuts: tuple[Cut, ...] = ()
+    scale: tuple[tuple[float, float], ...] = ()
+    """The raw-to-scale table, as pairs of points and the score reported for them."""
     plan_minutes: float | None = None
     plan_items: int | None = None
+    dropped: tuple[str, ...] = ()
+    """The names of the items that a plan from times leaves out."""
+    rapid_seconds: float | None = None
+    """An answer given in less than this is rapid. None: in under a tenth of the item's mean."""
+    deck: tuple[str, ...] | None = None
+    """The keys of the slides, in the presenter's order. None: the default deck."""
+    recommendation: str = ""
+    """In the presenter's own words. Empty: the one that the verdict gives."""
+    statement: str = ""
+    """The programme's statement on whether speed is part of what the test measures."""
     dark: bool = False
     large: bool = False
 
@@ -45,6 +70,11 @@ class Display:
         """The cells of each group on show. Hiding every group hides none."""
         pooled = review.groups.pooled(self.columns(review))
         return {label: pooled[label] for label in pooled if label not in self.hidden} or pooled
+
+    def left_out(self, review: Review) -> list[str]:
+        """The labels of the groups that are hidden."""
+        shown = self.shown(review)
+        return [label for label in review.groups.pooled(self.columns(review)) if label not in shown]
 
     def curve_axis(self, review: Review) -> str:
         """Forms of different lengths are best compared by share, as the tolerance does."""

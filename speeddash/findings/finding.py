@@ -16,6 +16,7 @@ class Finding:
     """Lower case with hyphens, unique in a review; names downloads and sheets."""
     title: str
     sentence: str
+    """The headline: one sentence of at most 20 words, without intervals."""
     table: pd.DataFrame
     """The chart's numbers, small enough to show, without examinee ids."""
     method: str
@@ -25,6 +26,21 @@ class Finding:
     """Whether it belongs in the presentation."""
     shares: tuple[str, ...] = ()
     """The table's columns that hold shares from 0 to 1, to be shown as percents."""
+    detail: str = ""
+    """The lines beneath the headline: intervals, reasons, and what to do next."""
+    warnings: tuple[str, ...] = ()
+    """What must be said wherever this finding is shown, each as a whole sentence."""
+    whole: bool = False
+    """Whether it rests on every examinee, as an item's difficulty does. Otherwise its sentence,
+    table and chart all cover the groups on show, and no others."""
+    scope: str = ""
+    """Says which section it covers and which groups are hidden; empty when there is nothing to
+    say. The view fills it in."""
+
+    @property
+    def text(self) -> str:
+        """All that it says, as one paragraph."""
+        return " ".join(filter(None, [self.sentence, self.detail, *self.warnings, self.scope]))
 
     def formatted(self, rows: int | None = None) -> pd.DataFrame:
         """The table, or its first `rows`, as the text to show."""

@@ -16,6 +16,7 @@ from speeddash.findings.verdict import conditions as verdict
 from speeddash.findings.verdict import curves, differences, indices, switching
 from speeddash.findings.who import ability, subgroups, surface
 from speeddash.findings.who import speed as time_limit
+from speeddash.findings.words import listed, name
 from speeddash.review.review import Review
 
 Part = Callable[[Review, Display], list[Finding]]
@@ -29,7 +30,16 @@ class View:
     parts: tuple[Part, ...]
 
     def __call__(self, review: Review, display: Display) -> list[Finding]:
-        return [finding for part in self.parts for finding in part(review, display)]
+        found = (finding for part in self.parts for finding in part(review, display))
+        return [replace(one, scope=scope(review, display, one.whole)) for one in found]
+
+
+def scope(review: Review, display: Display, whole: bool = False) -> str:
+    """Says that groups are hidden, or that a `whole` finding counts them all the same."""
+    if not (hidden := display.left_out(review)):
+        return ""
+    names = listed(map(name, hidden))
+    return f"This covers everyone, including the hidden {names}." if whole else f"Hidden: {names}."
 
 
 VIEWS = {
