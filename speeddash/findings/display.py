@@ -49,12 +49,6 @@ class Display:
     """The names of the items that a plan from times leaves out."""
     rapid_seconds: float | None = None
     """An answer given in less than this is rapid. None: in under a tenth of the item's mean."""
-    deck: tuple[str, ...] | None = None
-    """The keys of the slides, in the presenter's order. None: the default deck."""
-    recommendation: str = ""
-    """In the presenter's own words. Empty: the one that the verdict gives."""
-    statement: str = ""
-    """The programme's statement on whether speed is part of what the test measures."""
     dark: bool = False
     large: bool = False
 
