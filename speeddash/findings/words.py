@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 
 import numpy as np
+from scipy.special import ndtr
 
 from speeddash.conditions.groups import EVERYONE
+
+HEADLINE_WORDS = 20
+"""The most that a headline may have. A user's label counts as one word."""
 
 
 def percent(share: float) -> str:
@@ -14,10 +18,50 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 or 0.995 <= share < 1 else f"{share:.0%}"
 
 
+def in_ten(share: float) -> str:
+    """A share as people say it, such as "about 4 in 10"; a percent where tenths are too coarse."""
+    tenths = round(10 * share)
+    near = 2 <= tenths <= 9 and abs(share - tenths / 10) <= 0.025
+    return f"about {tenths} in 10" if near else percent(share)
+
+
+def span(low: float, high: float) -> str:
+    """A range of shares. Its ends are rounded plainly, since "under 1% to 4%" misreads."""
+    return percent(high) if high < 0.005 else f"{low:z.0%} to {high:z.0%}"
+
+
 def between(low: float, high: float, brief: bool = False) -> str:
     """The 95% interval of a share, to follow its estimate; nothing while there is none."""
     kind = "" if brief else "95% interval "
     return "" if np.isnan(low) else f" ({kind}{percent(low)} to {percent(high)})"
+
+
+def amount(value: float) -> str:
+    """Points or minutes: to a tenth, or to a hundredth where that would hide them."""
+    return f"{value:z.2f}" if 0.005 <= abs(value) < 0.095 else f"{value:z,.1f}".removesuffix(".0")
+
+
+def points(value: float) -> str:
+    """Points of the test's score."""
+    return f"{amount(value)} point{'' if amount(value) == '1' else 's'}"
+
+
+def percentage_points(gap: float) -> str:
+    """The size of a difference between two shares."""
+    whole = round(100 * abs(gap))
+    return count(whole, "percentage point") if whole else "under 1 percentage point"
+
+
+def minutes(*limits: float) -> str:
+    """Such as "60 minutes", or "50 and 55 minutes"."""
+    return f"{listed(f'{limit:g}' for limit in limits)} minute{'' if limits == (1,) else 's'}"
+
+
+def percentile(ability: float) -> str:
+    """An ability in standard deviations from the average, such as "the 31st percentile"."""
+    rank = int(np.clip(round(100 * ndtr(ability)), 1, 99))
+    ending = "th" if rank // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"the {rank}{ending} percentile"
 
 
 def count(number: int, noun: str) -> str:
@@ -39,3 +83,13 @@ def name(label: str) -> str:
 
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def capital(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, this leaves labels as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def paragraph(*sentences: str | None) -> str:
+    """The sentences that are not empty, as one text."""
+    return " ".join(filter(None, sentences))
