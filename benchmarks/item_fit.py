@@ -11,7 +11,6 @@ import pandas as pd
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.responses import RIGHT, WRONG
 from speeddash.review.item_fit import item_fit
 
 SCENARIOS = {
@@ -34,9 +33,9 @@ def fitted(data, scenario, model="hybrid"):
 
 def spoiled(data):
     """One item misleads the ablest sixth: half of them get it wrong, whatever they knew."""
-    codes, score = data.codes.copy(), (data.codes == RIGHT).sum(axis=1)
-    codes[np.flatnonzero(score > np.quantile(score, 5 / 6))[::2], SPOILED] = WRONG
-    return replace(data, codes=codes)
+    credit, score = data.credit.copy(), data.total
+    credit[np.flatnonzero(score > np.quantile(score, 5 / 6))[::2], SPOILED] = 0
+    return replace(data, credit=credit)
 
 
 def replication(seed, scenario, model):

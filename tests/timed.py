@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.responses import NOT_PRESENTED, NOT_REACHED, Responses
+from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, Grid
 from speeddash.simulation.time_limit import simulate
 
 
@@ -15,7 +15,7 @@ def responses(scores, forms=None, form=None, answers=None, **columns):
     form = np.zeros(examinees, dtype=int) if form is None else np.asarray(form)
     for index, order in enumerate(forms):
         codes[np.ix_(form == index, np.setdiff1d(np.arange(items), order))] = NOT_PRESENTED
-    return Responses(
+    return Grid(
         codes=codes,
         items=tuple(f"Q{item + 1}" for item in range(items)),
         ids=pd.Index([f"S{row}" for row in range(examinees)]),
@@ -26,7 +26,7 @@ def responses(scores, forms=None, form=None, answers=None, **columns):
         included=(codes < NOT_REACHED).any(axis=1),
         included_items=np.ones(items, dtype=bool),
         answers=answers,
-    )
+    ).responses()
 
 
 def timed_scores(rng, examinees, difficulty, minutes=30.0, pace=0.7):

@@ -47,8 +47,8 @@ def examinee_minutes(data: Responses, settings: Settings, groups: Groups) -> Flo
         minutes = _from_column(data, settings.minutes)
     elif settings.minutes is not None:
         minutes = _from_numbers(settings.minutes, groups)[groups.member]
-    elif data.minutes is not None:
-        minutes = _parse(data.columns[data.minutes], bare=True)
+    elif data.limit_column is not None:
+        minutes = _parse(data.columns[data.limit_column], bare=True)
     else:
         minutes = _from_labels(groups)[groups.member]
     return np.where(data.included, minutes, np.nan)
@@ -65,7 +65,7 @@ def group_minutes(data: Responses, settings: Settings, groups: Groups) -> Floats
 def column_of_limits(data: Responses) -> str | None:
     """The column that gives examinees different limits, as "50 min" and "untimed" do."""
     stating = (name for name, column in data.columns.items() if np.isfinite(_stated(column)).any())
-    for name in filter(None, [data.minutes, *stating]):
+    for name in filter(None, [data.limit_column, *stating]):
         column = data.columns.loc[data.included, name].dropna()
         if pd.Series(_parse(column, bare=True)).nunique(dropna=False) > 1:
             return str(name)

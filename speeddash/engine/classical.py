@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats, Ints
-from speeddash.responses import NOT_REACHED, RIGHT
+from speeddash.engine.codes import NOT_REACHED, RIGHT
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Bools, Ints
-from speeddash.responses import NOT_REACHED, RIGHT
+from speeddash.engine.codes import NOT_REACHED, RIGHT
 
 # The kernel's tables have three rows for answers that are not scored, and then three for each item.
 # The last of each three is where someone may have begun to leave the rest blank: the first blank,

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from speeddash.engine.calibration import Calibration, D
+from speeddash.engine.codes import NOT_REACHED
 from speeddash.engine.design import Design
-from speeddash.responses import NOT_REACHED
 
 
 def replicate(design: Design, fit: Calibration, rng: np.random.Generator) -> Design:

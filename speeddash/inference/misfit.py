@@ -11,8 +11,8 @@ from scipy.special import chdtrc
 
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.calibration import Calibration
+from speeddash.engine.codes import NOT_REACHED, RIGHT
 from speeddash.engine.design import Design
-from speeddash.responses import NOT_REACHED, RIGHT
 
 _NEAR, _FAR = 2, 8
 _SURE_Z, _HINT_Z = 3.5, 1.0

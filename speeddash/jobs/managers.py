@@ -54,7 +54,7 @@ class FitManager(BaseBackgroundCallbackManager):
         try:
             study = self.store.study(request["study"])
             fit_key = self.store.fit_key(study, worker.parse_settings(request["settings"]))
-            large = self.store.responses_of(study).codes.size >= LARGE
+            large = self.store.responses_of(study).status.size >= LARGE
             self.ledger.join(key, study.id, Job(fit_key, request["settings"], large))
             self._look(key)
         except InputError as error:

@@ -9,16 +9,10 @@ from speeddash.reading import cells
 from speeddash.reading.choices import Choices, Question
 from speeddash.reading.files.table import evenly
 from speeddash.reading.forms import Forms, patterns
+from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, OMITTED, RIGHT, Grid
 from speeddash.reading.layout import Item
 from speeddash.reading.names import listed
-from speeddash.responses import (
-    NOT_PRESENTED,
-    NOT_REACHED,
-    OMITTED,
-    RIGHT,
-    Note,
-    Responses,
-)
+from speeddash.responses import Note
 
 PARTS_OF_A_QUESTION = 5
 """So many items in a row can be skipped as one."""
@@ -46,7 +40,7 @@ def settle(states: Ints, forms: Forms) -> Ints:
     return np.ascontiguousarray(states.T)
 
 
-def ask_about_shared_gaps(data: Responses, items: Sequence[Item], choices: Choices) -> None:
+def ask_about_shared_gaps(data: Grid, items: Sequence[Item], choices: Choices) -> None:
     """People do not skip the very same items in numbers: that is a form without a name."""
     rows = np.flatnonzero(data.included)
     rows = rows[evenly(len(rows), 1000)]
@@ -82,7 +76,7 @@ def ask_about_shared_gaps(data: Responses, items: Sequence[Item], choices: Choic
     )
 
 
-def doubt_shared_ending(data: Responses) -> list[Note]:
+def doubt_shared_ending(data: Grid) -> list[Note]:
     rows = np.flatnonzero(data.included)
     codes = data.codes[rows[evenly(len(rows), 2000)]]
     left = np.bincount((codes == NOT_REACHED).sum(axis=1), minlength=3)

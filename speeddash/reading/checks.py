@@ -12,10 +12,11 @@ from speeddash.reading.choices import Choices, KeyNeeded
 from speeddash.reading.codes import MARKS, Codebook
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import evenly
+from speeddash.reading.grid import OMITTED, RIGHT, Grid
 from speeddash.reading.layout import Item
 from speeddash.reading.names import counted, folded, listed, natural, stem
 from speeddash.reading.people import People, level_key
-from speeddash.responses import OMITTED, RIGHT, Note, Responses
+from speeddash.responses import Note
 
 
 def known(given: Iterable[str], names: Sequence[str], what: str, option: str) -> list[int]:
@@ -91,7 +92,7 @@ def code_notes(items: Sequence[Item], book: Codebook) -> list[Note]:
     return notes
 
 
-def same_items(data: Responses, people: People, versions: Ints | None) -> list[Note]:
+def same_items(data: Grid, people: People, versions: Ints | None) -> list[Note]:
     """Forms that shuffle their items over the same columns cannot be calibrated as they are."""
     if versions is not None and _differ(data, versions):
         raise KeyNeeded(
@@ -113,7 +114,7 @@ def same_items(data: Responses, people: People, versions: Ints | None) -> list[N
     ]
 
 
-def _differ(data: Responses, version: Ints) -> bool:
+def _differ(data: Grid, version: Ints) -> bool:
     """Whether two versions' shares right disagree by far more than chance."""
     rows = evenly(len(version), 2000)
     codes, version = data.codes[rows], version[rows]
@@ -130,7 +131,7 @@ def _differ(data: Responses, version: Ints) -> bool:
     return False
 
 
-def warnings(data: Responses, positions_given: bool) -> list[Note]:
+def warnings(data: Grid, positions_given: bool) -> list[Note]:
     texts = []
     names = list(data.items)
     by_number = sorted(names, key=natural)

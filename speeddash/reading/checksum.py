@@ -6,8 +6,9 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from speeddash.responses import Responses
+from speeddash.responses import Responses, Sections
 
 
 def data_hash(data: Responses) -> str:
@@ -18,6 +19,10 @@ def data_hash(data: Responses) -> str:
         if isinstance(value, np.ndarray):
             digest.update(f"{value.dtype}{value.shape}".encode())
             digest.update(np.ascontiguousarray(value).data)
+        elif isinstance(value, pd.DataFrame):
+            add(tuple((name, _plain(column)) for name, column in value.items() if name != "id"))
+        elif isinstance(value, Sections):
+            add(tuple(vars(value).values()))
         elif isinstance(value, tuple):
             for part in (len(value), *value):
                 add(part)
@@ -25,8 +30,12 @@ def data_hash(data: Responses) -> str:
             digest.update(json.dumps(value).encode())
 
     for field in fields(data):
-        if field.name not in ("ids", "columns", "notes"):
+        if field.name != "notes":
             add(getattr(data, field.name))
-    for name, column in data.columns.items():
-        add((name, tuple(map(str, column.cat.categories)), column.cat.codes.to_numpy()))
     return digest.hexdigest()
+
+
+def _plain(column: pd.Series) -> Any:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return tuple(map(str, column.cat.categories)), column.cat.codes.to_numpy()
+    return column.to_numpy() if column.dtype.kind in "biuf" else tuple(column)

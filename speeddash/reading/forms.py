@@ -15,11 +15,12 @@ from speeddash.arrays import Bools, Ints
 from speeddash.errors import InputError
 from speeddash.reading.choices import Choices, Question
 from speeddash.reading.files import limits
+from speeddash.reading.grid import NOT_PRESENTED, RIGHT
 from speeddash.reading.keys import form_label
 from speeddash.reading.layout import Orders
 from speeddash.reading.names import about, counted, folded, listed, numbers, span
 from speeddash.reading.people import FEW_LEVELS, People
-from speeddash.responses import NOT_PRESENTED, RIGHT, Note
+from speeddash.responses import Note
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,13 @@ from speeddash.arrays import Ints
 from speeddash.reading import cells
 from speeddash.reading.codes import MARKS, OPTION, PARTIAL, UNKNOWN
 from speeddash.reading.files.table import Table, evenly
+from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, codes_of
 from speeddash.reading.names import natural
 from speeddash.reading.reading import Reading
-from speeddash.responses import NOT_PRESENTED, NOT_REACHED, Responses
+from speeddash.responses import Responses
 
 STATES = ("wrong", "right", "omitted", "not reached", "not presented")
-"""The name of each of `Responses.codes`."""
+"""The name of each of `Grid.codes`."""
 SAMPLE = 5000
 
 
@@ -60,17 +61,18 @@ def _settled(code: Code, reading: Reading) -> Code:
     rows = np.flatnonzero(data.included)
     rows = rows[evenly(len(rows), SAMPLE)]
     states: set[int] = set()
+    codes = codes_of(data)
     for index, item in enumerate(reading.items):
         if code.token in item.answers.tally:
             holds = item.answers.take(rows).translate({code.token: 1}).astype(bool)
-            states.update(np.unique(data.codes[rows[holds], index]).tolist())
+            states.update(np.unique(codes[rows[holds], index]).tolist())
     only = states in ({NOT_REACHED}, {NOT_PRESENTED})
     return Code(code.token, code.count, STATES[states.pop()]) if only else code
 
 
 def state_counts(data: Responses) -> dict[str, int]:
     """The cells of each kind, among the examinees who are not set aside."""
-    codes = data.codes if data.included.all() else data.codes[data.included]
+    codes = codes_of(data)[data.included]
     return {name: int(np.count_nonzero(codes == state)) for state, name in enumerate(STATES)}
 
 

@@ -19,6 +19,7 @@ from speeddash.reading.files.sources import Source, is_text, load
 from speeddash.reading.files.table import Table, as_text
 from speeddash.reading.forms import find_forms
 from speeddash.reading.framing import EDGE, frame
+from speeddash.reading.grid import Grid
 from speeddash.reading.keying import Keyed, apply_key
 from speeddash.reading.layout import Item, Layout
 from speeddash.reading.names import counted, folded, listed, span
@@ -163,7 +164,7 @@ def _respond(
         raise InputError(f"At least {limits.MIN_ITEMS} items are needed. Exclude fewer.")
     included, aside = checks.included(scores.states, people, choices)
     forms = find_forms(scores.states, names, people, layout.orders, choices)
-    data = Responses(
+    data = Grid(
         codes=blanks.settle(scores.states, forms),
         items=names,
         ids=people.ids,
@@ -194,7 +195,7 @@ def _respond(
     ]
     if choices.exclude_items:
         notes.append(Note(f"Excluded, but keeping its position: {listed(choices.exclude_items)}."))
-    return replace(data, notes=tuple(notes))
+    return data.responses(tuple(notes))
 
 
 def _refuse_early(file: Source, choices: Choices) -> None:

@@ -10,16 +10,10 @@ from speeddash.reading import cells
 from speeddash.reading.choices import Choices, KeyNeeded
 from speeddash.reading.codes import MARKS, OPTION, Codebook
 from speeddash.reading.files.table import Column
+from speeddash.reading.grid import NOT_PRESENTED, OMITTED, RIGHT, WRONG
 from speeddash.reading.layout import Item
 from speeddash.reading.names import listed
-from speeddash.responses import (
-    CONSTRUCTED,
-    NOT_PRESENTED,
-    OMITTED,
-    RIGHT,
-    UNKNOWN_OPTIONS,
-    WRONG,
-)
+from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS
 
 BLANK = NOT_PRESENTED + 1
 ENOUGH_TO_SHOW_OPTIONS = 200

@@ -50,8 +50,8 @@ def anchors(review: HybridReview) -> pd.DataFrame:
         draws = shift + moved - by_guesses(affected) + noise
     low, high = interval(shift, draws)
     columns = {
-        "item": review.data.items,
-        "position": review.positions,
+        "item": review.data.item_names,
+        "position": review.data.positions,
         "irt_b": review.ordinary.b,
         "b": fit.b,
         "shift": shift,

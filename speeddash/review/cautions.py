@@ -30,17 +30,18 @@ def cautions(
             warning=True,
         )
     if (unreached := data.included_items & (stats.answered == 0)).any():
-        yield Note(f"Set aside because nobody reached them: {_list(data.items, unreached)}.")
+        yield Note(f"Set aside because nobody reached them: {_list(data.item_names, unreached)}.")
     if (constant := data.included_items & ~design.scored & ~unreached).any():
         yield Note(
             "Set aside because everyone got them right, or everyone wrong: "
-            f"{_list(data.items, constant)}. They keep their positions.",
+            f"{_list(data.item_names, constant)}. They keep their positions.",
             warning=True,
         )
     if (negative := design.scored & (stats.item_rest < 0)).any():
         yield Note(
             "These items correlate negatively with the rest of the test: "
-            f"{_list(data.items, negative)}. Check their key, and exclude any that are flawed.",
+            f"{_list(data.item_names, negative)}. Check their key, and exclude any that are "
+            "flawed.",
             warning=True,
         )
     if (small := groups.size < SMALL_GROUP).any():
@@ -57,7 +58,7 @@ def cautions(
             f"{ADVISED_ITEMS} or more. Guessing is harder to see, so go by the bands.",
             warning=True,
         )
-    if settings.options is None and (data.options == UNKNOWN_OPTIONS).any():
+    if settings.options is None and (data.items["options"].to_numpy() == UNKNOWN_OPTIONS).any():
         yield Note(
             f"The number of answer options is not known, so {ASSUMED_OPTIONS} is assumed. Set it "
             "if the items have another number, or are constructed response."
@@ -69,7 +70,7 @@ def cautions(
             "Mark the real passages if you know them.",
             warning=True,
         )
-    elif not settings.passages and (proposed := propose_passages(data.items)):
+    elif not settings.passages and (proposed := propose_passages(data.item_names)):
         yield Note(
             f"The item names suggest passages of {', '.join(map(str, proposed))} items. Mark them "
             "if that is so."
@@ -82,8 +83,8 @@ def doubts(data: Responses, design: Design, fit: Calibration) -> Iterator[str]:
         yield f"With only {shortest} items, guessing cannot be told from hard items."
     if fit.model == "hybrid" and (steep := fit.a > STEEPEST).any():
         yield (
-            f"Some items all but determine others ({_list(data.items, steep)}), as parts of one "
-            "question do, and that can look like guessing. Keep one column for each question."
+            f"Some items all but determine others ({_list(data.item_names, steep)}), as parts of "
+            "one question do, and that can look like guessing. Keep one column for each question."
         )
     if fit.model == "hybrid" and items_differ_by_group(design, fit):
         yield (

@@ -20,7 +20,7 @@ from speeddash.conditions.curves import DRAWS, interval
 from speeddash.errors import InputError
 from speeddash.memo import remembered
 from speeddash.review.hybrid import HybridReview
-from speeddash.review.scoring import by_position, item_curves, number_right
+from speeddash.review.scoring import by_position, item_curves
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
@@ -84,7 +84,7 @@ def _passes(review: HybridReview, cut: float) -> tuple[Floats, Floats, Floats | 
     groups, switchers = review.groups, _switchers(review)
     needed = _needed(review, cut)
     who = review.data.included
-    passes = number_right(review)[who] >= needed[groups.cell[who]]
+    passes = review.data.total[who] >= needed[groups.cell[who]]
     passed = np.bincount(groups.cell[who], passes) / groups.cell_size
 
     lost, draws = _total(review, _pass_gain(switchers, needed)[:, :, None])

@@ -9,10 +9,8 @@ from speeddash.arrays import Ints
 from speeddash.conditions.groups import BLANK_LEVEL
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
-from speeddash.responses import RIGHT
 from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
-from speeddash.review.scoring import takers
 
 MARGIN = "All"
 
@@ -32,8 +30,8 @@ def residuals(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame
         margin = Z * np.sqrt(overall * (1 - overall) * (1 / np.maximum(n, 1) - 1 / everyone))
         columns = {
             "group": label,
-            "item": review.data.items,
-            "position": review.positions,
+            "item": review.data.item_names,
+            "position": review.data.positions,
             "n": n,
             "p_correct": own,
             "residual": own - overall,
@@ -92,9 +90,8 @@ def switch_table(review: Review) -> pd.DataFrame:
 def _counts(review: Review) -> tuple[Ints, Ints]:
     """(cells, items) how many were given each included item, and how many got it right."""
     data, cell = review.data, review.groups.cell
-    on_form = np.zeros((len(data.forms), len(data.items)), dtype=np.int64)
-    for form, order in enumerate(data.forms):
-        on_form[form, order] = 1
-    cells = range(len(review.groups.cell_size))
-    right = np.array([(data.codes[cell == one] == RIGHT).sum(axis=0) for one in cells])
-    return takers(review) @ on_form * data.included_items, right * data.included_items
+    given, right = (
+        np.array([data.item_sums(values, cell == one) for one in range(cell.max() + 1)], dtype=int)
+        for values in (data.presented, data.right)
+    )
+    return given * data.included_items, right * data.included_items

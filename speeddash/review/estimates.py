@@ -9,6 +9,7 @@ from speeddash.conditions.curves import not_reached
 from speeddash.conditions.groups import Groups, form_groups
 from speeddash.conditions.passages import passage_of_items
 from speeddash.engine.calibration import Calibration
+from speeddash.engine.codes import codes_of
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate
 from speeddash.engine.model import Spec
@@ -53,8 +54,8 @@ def lay_out(
     """Items that everyone got right, or everyone wrong, keep their position but are not scored."""
     last = groups.cell_length - 1
     design = Design(
-        codes=data.codes,
-        forms=data.forms,
+        codes=codes_of(data),
+        forms=tuple(order[order >= 0].astype(np.int64) for order in data.orders),
         form=data.form,
         reached=data.reached,
         cell=groups.cell,
@@ -82,9 +83,13 @@ def lay_out(
 
 def _chance(data: Responses, options: int | tuple[int, ...] | None) -> Floats:
     if options is None:
-        counts = np.where(data.options == UNKNOWN_OPTIONS, ASSUMED_OPTIONS, data.options)
+        counts = np.where(
+            data.items["options"].to_numpy() == UNKNOWN_OPTIONS,
+            ASSUMED_OPTIONS,
+            data.items["options"].to_numpy(),
+        )
     elif isinstance(options, int):
-        counts = np.where(data.options == CONSTRUCTED, CONSTRUCTED, options)
+        counts = np.where(data.items["options"].to_numpy() == CONSTRUCTED, CONSTRUCTED, options)
     elif len(options) == len(data.items):
         counts = np.array(options)
     else:

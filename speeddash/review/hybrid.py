@@ -18,7 +18,7 @@ from speeddash.engine.model import State
 from speeddash.engine.parallel import serial_blas
 from speeddash.inference.guessing import GuessingTest
 from speeddash.inference.profile import Z
-from speeddash.responses import OMITTED, Note, Responses
+from speeddash.responses import Note, Responses
 from speeddash.review.abilities import modes
 from speeddash.review.cautions import cautions, doubts
 from speeddash.review.comparison import comparison_table
@@ -51,7 +51,12 @@ class HybridReview(Review):
     def item_estimates(self) -> pd.DataFrame:
         """`items` without the standard errors, which take longer than the fit."""
         design, fit = self._design, self.fit
-        columns = {"item": self.data.items, "position": self.positions, "a": fit.a, "b": fit.b}
+        columns = {
+            "item": self.data.item_names,
+            "position": self.data.positions,
+            "a": fit.a,
+            "b": fit.b,
+        }
         if fit.model != "irt":
             columns |= {"irt_a": self.ordinary.a, "irt_b": self.ordinary.b}
         return pd.DataFrame(columns).assign(
@@ -117,7 +122,7 @@ class HybridReview(Review):
     def blank_p_value(self) -> float:
         """Of whether more examinees left the last item blank than skip a much-skipped item."""
         design = self._design
-        omitted = (self.data.codes == OMITTED)[design.examinees].sum(axis=0)
+        omitted = self.data.item_sums(self.data.omitted, self.data.included)
         rate = (omitted / np.maximum(design.classical.answered, 1)).max()
         return float(bdtrc(design.unfinished.sum() - 1, len(design.examinees), rate))
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Bools, Floats, Ints
+from speeddash.arrays import Bools, Ints
 from speeddash.conditions.curves import position_at
 from speeddash.memo import remembered
-from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, RIGHT, Responses
+from speeddash.responses import Responses
 from speeddash.review.review import Review
 from speeddash.review.verdict import Tolerance
 
@@ -59,55 +59,40 @@ def blank_rates(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFra
     data, parts = review.data, []
     for label, cells in review.groups.pooled(by).items():
         own = np.isin(review.groups.cell, cells)
-        codes = data.codes[own]
-        given = (codes != NOT_PRESENTED).sum(axis=0, dtype=np.int32)
-        columns = {
-            "group": label,
-            "item": data.items,
-            "position": _mean_positions(data, own),
-            "n": given,
-            "omitted": (codes == OMITTED).sum(axis=0, dtype=np.int32) / np.maximum(given, 1),
-            "not_reached": (codes == NOT_REACHED).sum(axis=0, dtype=np.int32)
-            / np.maximum(given, 1),
+        given = data.item_sums(data.presented, own).astype(int)
+        position = data.presented * np.arange(1, data.orders.shape[1] + 1, dtype=np.int16)
+        means = {"position": position, "omitted": data.omitted, "not_reached": data.not_reached}
+        columns = {"group": label, "item": data.item_names} | {
+            name: data.item_sums(values, own) / np.maximum(given, 1)
+            for name, values in means.items()
         }
-        parts.append(pd.DataFrame(columns)[given > 0].sort_values("position", kind="stable"))
+        table = pd.DataFrame(columns)
+        table.insert(3, "n", given)
+        parts.append(table[given > 0].sort_values("position", kind="stable"))
     return pd.concat(parts, ignore_index=True)
-
-
-def _mean_positions(data: Responses, examinees: Bools) -> Floats:
-    """(items,) each item's mean position among those of `examinees` who were given it."""
-    takers = np.bincount(data.form[examinees], minlength=len(data.forms))
-    total, count = np.zeros((2, len(data.items)))
-    for order, weight in zip(data.forms, takers, strict=True):
-        total[order] += weight * np.arange(1, len(order) + 1)
-        count[order] += weight
-    return total / np.where(count, count, np.nan)
 
 
 @remembered
 def _counts(review: Review) -> dict[str, np.ndarray]:
     """For each examinee, over the items that are scored."""
     data = review.data
-    codes = data.codes if data.included_items.all() else data.codes[:, data.included_items]
-    right, omitted, unreached, absent = (
-        (codes == code).sum(axis=1, dtype=np.int16)
-        for code in (RIGHT, OMITTED, NOT_REACHED, NOT_PRESENTED)
+    scored = data.placed(data.included_items)
+    right, omitted, unreached, given = (
+        (kind & scored).sum(axis=1, dtype=np.int16)
+        for kind in (data.right, data.omitted, data.not_reached, data.presented)
     )
-    given = codes.shape[1] - absent
     counts = {"given": given, "errors": given - right, "omitted": omitted, "not_reached": unreached}
-    if data.answers is None:
+    if data.answer is None:
         return counts
     ends = {"final_run": data.reached, "middle_run": (data.reached + RUN) // 2}
-    return counts | {name: _runs(data, data.answers, end) for name, end in ends.items()}
+    return counts | {name: _runs(data, data.answer, end) for name, end in ends.items()}
 
 
 def _runs(data: Responses, answers: Ints, end: Ints) -> Bools:
     """Whether the `RUN` answers up to position `end` are one option, without being the key."""
-    starts = np.cumsum([0, *map(len, data.forms)])
-    places = starts[data.form, None] + np.maximum(end[:, None] - np.arange(1, RUN + 1), 0)
-    items = np.concatenate(data.forms)[places]
-    chosen = np.take_along_axis(answers, items, axis=1)
-    keyed = (np.take_along_axis(data.codes, items, axis=1) == RIGHT).all(axis=1)
+    places = np.maximum(end[:, None] - np.arange(1, RUN + 1), 0)
+    chosen = np.take_along_axis(answers, places, axis=1)
+    keyed = np.take_along_axis(data.right, places, axis=1).all(axis=1)
     return (end >= RUN) & (chosen == chosen[:, :1]).all(axis=1) & (chosen[:, 0] > 0) & ~keyed
 
 

@@ -12,10 +12,10 @@ import pandas as pd
 from scipy.special import chdtrc, softmax
 
 from speeddash.arrays import Bools, Floats, Ints
+from speeddash.engine.codes import NOT_REACHED, RIGHT
 from speeddash.engine.fit import examinee_posteriors, restore
 from speeddash.engine.model import State
 from speeddash.memo import remembered
-from speeddash.responses import NOT_REACHED, RIGHT
 from speeddash.review.hybrid import HybridReview
 
 MOST_EXAMINEES = 2000
@@ -38,7 +38,7 @@ def item_fit(review: HybridReview) -> pd.DataFrame:
         state = restore(model.design, replace(model.spec, switches=False), review.ordinary)
         plain = _chi_squares(state, rows)
     misfit = table["p_value"] < 0.05 / max(table["p_value"].count(), 1)
-    names = pd.DataFrame({"item": review.data.items, "position": review.positions})
+    names = pd.DataFrame({"item": review.data.item_names, "position": review.data.positions})
     return names.join([table, plain.add_prefix("irt_")]).assign(misfit=misfit)
 
 

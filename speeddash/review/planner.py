@@ -146,7 +146,7 @@ def _cells(review: Review) -> dict[tuple[float, int], Ints]:
     groups = review.groups
     minutes = group_minutes(review.data, review.settings, groups)[groups.cell_group]
     if np.isnan(minutes).all():
-        column = review.settings.minutes or review.data.minutes
+        column = review.settings.minutes or review.data.limit_column
         raise InputError(
             f"To plan another limit, each group must have one limit. Compare groups by '{column}'."
             if isinstance(column, str)

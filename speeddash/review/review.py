@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Ints
 from speeddash.conditions.curves import Curves
 from speeddash.conditions.groups import Groups
 from speeddash.responses import Note, Responses
@@ -61,14 +60,6 @@ class Review(ABC):
     @property
     def has_intervals(self) -> bool:
         return self.curves.draws is not None
-
-    @cached_property
-    def positions(self) -> Ints:
-        """(items,) each item's position on the longest form that has it."""
-        positions = np.arange(1, len(self.data.items) + 1)
-        for order in sorted(self.data.forms, key=len, reverse=True)[::-1]:
-            positions[order] = np.arange(1, len(order) + 1)
-        return positions
 
     def _examinees(self) -> dict[str, Any]:
         """The columns that `persons` begins with."""

@@ -4,23 +4,14 @@ import numpy as np
 
 from speeddash.arrays import Floats, Ints
 from speeddash.memo import remembered
-from speeddash.responses import RIGHT
 from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 
 @remembered
-def number_right(review: Review) -> Ints:
-    """(examinees,) on the items that are included."""
-    right = review.data.codes == RIGHT
-    right[:, ~review.data.included_items] = False
-    return right.sum(axis=1, dtype=np.int16)
-
-
-@remembered
 def takers(review: Review) -> Ints:
     """(cells, forms) how many examinees of each cell took each form."""
-    data, cells, forms = review.data, len(review.groups.cell_size), len(review.data.forms)
+    data, cells, forms = review.data, len(review.groups.cell_size), len(review.data.orders)
     key = (review.groups.cell * forms + data.form)[data.included]
     return np.bincount(key, minlength=cells * forms).reshape(cells, forms)
 
@@ -30,7 +21,7 @@ def by_position(review: Review, values: Floats) -> Floats:
     groups, weight = review.groups, takers(review) / review.groups.cell_size[:, None]
     placed = np.zeros((len(weight), groups.cell_length.max(), values.shape[1]))
     for cell, form in zip(*weight.nonzero(), strict=True):
-        order = review.data.forms[form]
+        order = review.data.orders[form, : groups.cell_length[cell]]
         placed[cell, : len(order)] += weight[cell, form] * values[order]
     return placed
 

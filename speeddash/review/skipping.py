@@ -11,7 +11,6 @@ import numpy as np
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import Curves
 from speeddash.memo import remembered
-from speeddash.responses import OMITTED
 from speeddash.review.review import Review
 
 LONGEST_SKIP = 10
@@ -52,15 +51,13 @@ def _skipped_runs(review: Review) -> Floats:
     """(cells, LONGEST_SKIP + 1) the largest share to skip the same 0, 1, ... items in a row."""
     data, groups = review.data, review.groups
     span = LONGEST_SKIP + 1
-    omitted = data.codes == OMITTED
-    skippers = data.included & omitted.any(axis=1)
+    omitted = data.omitted
+    rows = np.flatnonzero(data.included & omitted.any(axis=1))
     counts = np.zeros((len(groups.cell_size), groups.cell_length.max(), span))
-    for form, order in enumerate(data.forms):
-        rows = np.flatnonzero(skippers & (data.form == form))
-        first, run = groups.cell[rows] * span, np.zeros(len(rows), dtype=np.int8)
-        for position, skipped in enumerate(omitted[rows].T[order] if len(rows) else ()):
-            run = np.minimum(run + 1, LONGEST_SKIP) * skipped
-            seen = np.bincount(first + run, minlength=len(counts) * span)
-            counts[:, position] += seen.reshape(-1, span)
+    first, run = groups.cell[rows] * span, np.zeros(len(rows), dtype=np.int8)
+    for position, skipped in enumerate(omitted[rows, : counts.shape[1]].T):
+        run = np.minimum(run + 1, LONGEST_SKIP) * skipped
+        seen = np.bincount(first + run, minlength=len(counts) * span)
+        counts[:, position] = seen.reshape(-1, span)
     at_least = counts[..., ::-1].cumsum(axis=-1)[..., ::-1]
     return at_least.max(axis=1) / groups.cell_size[:, None]

@@ -11,7 +11,6 @@ from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
 from speeddash.inference.equal_ability import EqualAbility
 from speeddash.memo import remembered
-from speeddash.responses import OMITTED
 from speeddash.review.evidence import evidence
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
@@ -108,9 +107,10 @@ def _others(cells: pd.DataFrame) -> tuple[Floats, Floats]:
 
 def _skip_rates(review: Review, members: list[Ints]) -> Floats:
     """On the most skipped items. A skipped last item looks unreached, and may be one like them."""
-    codes = review.data.codes
-    most = codes[:, np.argsort((codes == OMITTED).sum(axis=0))[-_MOST_SKIPPED:]]
-    omitted, seen = (most == OMITTED).sum(axis=1), (most <= OMITTED).sum(axis=1)
+    data = review.data
+    most = np.argsort(data.item_sums(data.omitted, data.included))[-_MOST_SKIPPED:]
+    among = data.placed(np.isin(np.arange(len(data.items)), most))
+    omitted, seen = (data.omitted & among).sum(axis=1), (data.seen & among).sum(axis=1)
     return np.array([omitted[rows].sum() / max(seen[rows].sum(), 1) for rows in members])
 
 

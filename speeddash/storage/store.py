@@ -64,7 +64,7 @@ class Store(Studies):
         self.folder = folder
         self.fits = FitCache(folder, cache_mb * 1_000_000)
         self._read = _remembered(self._read_afresh, lambda read: read.cells)
-        self._review = _remembered(self._assemble, lambda review: review.data.codes.size)
+        self._review = _remembered(self._assemble, lambda review: review.data.status.size)
         super().__init__(folder, on_delete=self._forget)
 
     def reading(self, id: str) -> Reading:
@@ -123,7 +123,7 @@ class Store(Studies):
     def _read_afresh(self, study: Study) -> _Read:
         reading = examine(self._paths(study), study.choices)
         data = reading.responses
-        examinees, items = (None, None) if data is None else data.codes.shape
+        examinees, items = (None, None) if data is None else (len(data.ids), len(data.items))
         self._note(study, signature=reading.signature, examinees=examinees, items=items)
         return _Read(reading)
 

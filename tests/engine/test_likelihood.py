@@ -8,13 +8,13 @@ import pytest
 from scipy.special import expit
 
 from speeddash.engine import design as design_module
+from speeddash.engine.codes import NOT_PRESENTED, NOT_REACHED, RIGHT
 from speeddash.engine.design import Design
 from speeddash.engine.fit import examinee_posteriors
 from speeddash.engine.grid import grid
 from speeddash.engine.model import Model, Spec
 from speeddash.engine.optimise import minimise
 from speeddash.inference.information import information
-from speeddash.responses import NOT_PRESENTED, NOT_REACHED, RIGHT
 
 SPECS = [
     Spec("irt"),

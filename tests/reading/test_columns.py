@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 from speeddash import InputError
 from speeddash.reading import Choices, Question, read, read_files
+from speeddash.reading.grid import codes_of
 
 WORDS = "quad ratio time slope area angle prime root limit cube mean power".split()  # noqa: SIM905
 
@@ -21,10 +22,10 @@ def warnings(data):
 def test_a_bare_matrix_of_any_type(truth, dtype):
     data = read(pd.DataFrame(truth).astype(dtype))
     assert_array_equal(data.scored, truth)
-    assert data.items[:2] == ("0", "1")
+    assert data.item_names[:2] == ("0", "1")
     assert list(data.ids[:2]) == ["1", "2"]
-    assert data.codes.dtype == np.uint8
-    assert data.codes.flags.c_contiguous
+    assert codes_of(data).dtype == np.uint8
+    assert codes_of(data).flags.c_contiguous
 
 
 @pytest.mark.parametrize("names", [None, [f"w{chr(97 + n)}" for n in range(20)], range(20)])
@@ -55,7 +56,7 @@ def test_items_named_by_words(truth):
     frame.insert(0, "female", np.arange(200) % 2)
     frame.insert(0, "wave", np.arange(200) % 2 + 1)
     frame["made_it"] = (truth[:, :12].sum(axis=1) > 6).astype(int)
-    assert read(frame).items == tuple(WORDS)
+    assert read(frame).item_names == tuple(WORDS)
 
 
 def test_names_that_only_count_columns(scores, truth):
@@ -81,7 +82,7 @@ def test_names_that_only_count_columns(scores, truth):
     ids=lambda names: names[-1],
 )
 def test_item_names_of_many_kinds(scores, names, saved):
-    assert read(saved(scores.set_axis(["id", *names], axis=1))).items == tuple(names)
+    assert read(saved(scores.set_axis(["id", *names], axis=1))).item_names == tuple(names)
 
 
 def test_a_second_series_is_asked_about(scores):
@@ -90,8 +91,8 @@ def test_a_second_series_is_asked_about(scores):
     with pytest.raises(Question, match="'survey1' to 'survey3'") as asked:
         read(scores)
     choices = Choices().updated(asked.value.answers["No, leave them out"])
-    assert len(read_files([scores], choices).items) == 20
-    assert len(read(scores, items=("Q1", "Q20")).items) == 20
+    assert len(read_files([scores], choices).item_names) == 20
+    assert len(read(scores, items=("Q1", "Q20")).item_names) == 20
 
 
 def test_two_columns_of_scores_an_item_are_asked_about(scores, truth):
@@ -108,7 +109,7 @@ def test_roles_can_be_changed(scores):
     scores["seat"] = np.arange(200) + 1000
     assert "'bonus'" in warnings(read(scores))
     data = read(scores, roles={"bonus": "item", "Q1": "group", "seat": "id"})
-    assert (data.items[0], data.items[-1], data.ids[0]) == ("Q2", "bonus", "1000")
+    assert (data.item_names[0], data.item_names[-1], data.ids[0]) == ("Q2", "bonus", "1000")
     assert list(data.columns) == ["Q1"]
     with pytest.raises(InputError, match="no column 'nope'"):
         read(scores, roles={"nope": "group"})
@@ -136,7 +137,7 @@ def test_spellings_are_one_group_and_groups_are_ordered_by_number(scores, saved)
     data = read(saved(scores))
     assert list(data.columns["limit"].cat.categories) == ["9 min", "50 min", "100 minutes"]
     assert data.columns["limit"].value_counts()["50 min"] == 100
-    assert data.minutes == "limit"
+    assert data.limit_column == "limit"
 
 
 def test_columns_sorted_as_text(scores, truth):

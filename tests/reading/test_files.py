@@ -15,8 +15,8 @@ from speeddash import InputError
 from speeddash.reading import Choices, Question, examine, read, reading
 from speeddash.reading.arguments import add_arguments, read_arguments
 from speeddash.reading.files import limits, text
+from speeddash.reading.grid import NOT_PRESENTED, OMITTED, codes_of
 from speeddash.reading.template import template_csv
-from speeddash.responses import NOT_PRESENTED, OMITTED
 from tests.reading import studies
 
 
@@ -93,8 +93,8 @@ def test_spss_missing_codes_and_labels(scores, tmp_path):
         variable_value_labels={"limit": {1: "50 min", 2: "60 min"}, "Q20": {7: "Not administered"}},
     )
     data = read(tmp_path / "study.sav")
-    assert (data.codes[0, 1], data.codes[1, 19]) == (OMITTED, NOT_PRESENTED)
-    assert list(data.columns[data.minutes][:2]) == ["50 min", "60 min"]
+    assert (codes_of(data)[0, 1], codes_of(data)[1, 19]) == (OMITTED, NOT_PRESENTED)
+    assert list(data.columns[data.limit_column][:2]) == ["50 min", "60 min"]
 
 
 @pytest.mark.parametrize(("ending", "writer"), [("dta", "write_dta"), ("xpt", "write_xport")])
@@ -108,13 +108,16 @@ def test_stata_extended_missing_values(scores, tmp_path):
     scores["Q2"] = scores["Q2"].astype(object)
     scores.loc[0, "Q2"] = "a"
     pyreadstat.write_dta(scores, tmp_path / "study.dta", missing_user_values={"Q2": ["a"]})
-    assert read(tmp_path / "study.dta").codes[0, 1] == OMITTED
+    assert codes_of(read(tmp_path / "study.dta"))[0, 1] == OMITTED
 
 
 def test_a_file_for_each_condition(scores, truth, saved):
     data = read([saved(scores[:90], "50 min.csv"), saved(scores[90:], "62.5 min.xls")])
     assert_array_equal(data.scored, truth)
-    assert data.columns[data.minutes].value_counts().to_dict() == {"50 min": 90, "62.5 min": 110}
+    assert data.columns[data.limit_column].value_counts().to_dict() == {
+        "50 min": 90,
+        "62.5 min": 110,
+    }
     with pytest.raises(InputError, match="name their items alike"):
         read([scores, scores.rename(columns=lambda name: name.replace("Q", "item"))])
     notes = read([saved(scores), saved(scores[:0], "second.csv")]).notes
@@ -205,7 +208,7 @@ def test_garbled_files_raise_only_input_errors(layout, tmp_path, seeds=range(2))
                 path.write_bytes(garbled(whole, study.rng))
                 with suppress(InputError):
                     data = read(source, **options)
-                    assert data.codes.shape == (len(data.ids), len(data.items))
+                    assert codes_of(data).shape == (len(data.ids), len(data.item_names))
             path.write_bytes(whole)
         for path in list(tmp_path.iterdir()):
             path.unlink()
@@ -266,6 +269,6 @@ def test_the_command_line_sets_every_choice(monkeypatch):
 
 def test_the_template_reads_with_no_settings(saved):
     data = read(saved(template_csv()))
-    assert data.codes.shape == (12, 40)
-    assert data.minutes == "limit"
+    assert codes_of(data).shape == (12, 40)
+    assert data.limit_column == "limit"
     assert not any(note.warning for note in data.notes)

@@ -7,8 +7,8 @@ from numpy.testing import assert_array_equal
 
 from speeddash import InputError
 from speeddash.reading import Choices, Question, examine, read, read_files
+from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, OMITTED, codes_of
 from speeddash.reading.preview import code_list
-from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED
 
 HALF = np.arange(200) < 100
 
@@ -36,8 +36,8 @@ def test_a_form_column_makes_blanks_not_presented(scores, gone, name, labels):
     blank(scores, 0, range(15, 21))
     data = read(scores)
     assert_array_equal(data.length, np.where(HALF, 16, 20))
-    assert (data.codes[:100, np.array(gone) - 1] == NOT_PRESENTED).all()
-    assert data.codes[0, 14] == NOT_REACHED
+    assert (codes_of(data)[:100, np.array(gone) - 1] == NOT_PRESENTED).all()
+    assert codes_of(data)[0, 14] == NOT_REACHED
 
 
 def test_scattered_gaps_show_a_form_whatever_the_column_is_called(scores):
@@ -50,14 +50,14 @@ def test_a_taper_is_lack_of_time(scores):
     scores["limit"] = np.where(HALF, "20 min", "30 min")
     taper(scores, 16)
     data = read(scores)
-    assert len(data.forms) == 1
-    assert (data.codes[:100, 16:] == NOT_REACHED).all()
+    assert len(data.orders) == 1
+    assert (codes_of(data)[:100, 16:] == NOT_REACHED).all()
 
 
 def test_a_label_gives_the_length_of_a_form_that_nobody_finished(scores):
     scores["form"] = np.where(HALF, "18 items", "20 items")
     taper(scores, 16)
-    assert read(scores).codes[0, 16:].tolist() == [NOT_REACHED] * 2 + [NOT_PRESENTED] * 2
+    assert codes_of(read(scores))[0, 16:].tolist() == [NOT_REACHED] * 2 + [NOT_PRESENTED] * 2
 
 
 @pytest.mark.parametrize("name", ["limit", "form"])
@@ -69,13 +69,13 @@ def test_what_could_be_either_is_asked(scores, name):
     for answer, state in zip(
         asked.value.answers.values(), (NOT_PRESENTED, NOT_REACHED), strict=True
     ):
-        assert (read_files([scores], Choices().updated(answer)).codes[:100, 16:] == state).all()
+        assert (codes_of(read_files([scores], Choices().updated(answer)))[:100, 16:] == state).all()
 
 
 def test_without_a_column_a_shared_ending_is_not_reached_with_a_warning(scores):
     blank(scores, HALF, range(17, 21))
     data = read(scores)
-    assert (data.codes[:100, 16:] == NOT_REACHED).all()
+    assert (codes_of(data)[:100, 16:] == NOT_REACHED).all()
     assert any("exactly the last 4" in note.text and note.warning for note in data.notes)
 
 
@@ -85,14 +85,14 @@ def test_without_a_column_shared_gaps_are_asked_about(scores):
     with pytest.raises(Question, match="very same items") as asked:
         read(scores)
     for answer, state in zip(asked.value.answers.values(), (OMITTED, NOT_PRESENTED), strict=True):
-        assert (read_files([scores], Choices().updated(answer)).codes[:100, 8] == state).all()
+        assert (codes_of(read_files([scores], Choices().updated(answer)))[:100, 8] == state).all()
 
 
 def test_a_code_for_not_presented(scores):
     scores.loc[HALF, ["Q3", "Q20"]] = 7
     blank(scores, 0, [19])
     data = read(scores, codes={7: "not presented"})
-    assert data.codes[0, [2, 18, 19]].tolist() == [NOT_PRESENTED, NOT_REACHED, NOT_PRESENTED]
+    assert codes_of(data)[0, [2, 18, 19]].tolist() == [NOT_PRESENTED, NOT_REACHED, NOT_PRESENTED]
 
 
 def test_small_groups_make_no_forms(scores):
@@ -100,7 +100,7 @@ def test_small_groups_make_no_forms(scores):
     scores.iloc[:, 1:21] = scores.iloc[:, 1:21].mask(
         np.random.default_rng(0).random((200, 20)) < 0.4
     )
-    assert len(read(scores).forms) == 1
+    assert len(read(scores).orders) == 1
 
 
 @pytest.mark.parametrize("by_key", [False, True])
@@ -115,7 +115,7 @@ def test_forms_in_different_orders(letters, key, saved, by_key):
         data = read(letters, saved("\n".join(["form,item,position,key", *rows]), "key.csv"))
     else:
         data = read(letters, key, orders={"B": names[::-1]})
-    assert data.codes[[0, 199], 0].tolist() == [OMITTED, NOT_REACHED]
+    assert codes_of(data)[[0, 199], 0].tolist() == [OMITTED, NOT_REACHED]
     with pytest.raises(InputError, match="leaves out"):
         read(letters, key, orders={"B": names[:5]})
 
@@ -160,15 +160,15 @@ def test_answering_for_a_time_limit_leaves_the_forms_alone(scores):
     blank(scores, ~HALF & (scores["limit"] == "x"), (19, 20))
     data = read(scores, endings="not reached")
     assert_array_equal(data.length, np.where(HALF, 16, 20))
-    assert data.codes[100, -1] == NOT_REACHED
-    assert len(read(scores, endings="not reached", roles={"form": "group"}).forms) == 1
+    assert codes_of(data)[100, -1] == NOT_REACHED
+    assert len(read(scores, endings="not reached", roles={"form": "group"}).orders) == 1
 
 
 def test_an_item_skipped_by_the_one_who_got_that_far_stays_on_the_form(scores):
     scores["form"] = np.where(HALF, "A", "B")
     taper(scores, 20)
     blank(scores, HALF, [19])
-    assert read(scores).codes[0, 18] == OMITTED
+    assert codes_of(read(scores))[0, 18] == OMITTED
 
 
 def test_each_code_is_listed_with_its_count_and_meaning(scores):
@@ -186,7 +186,7 @@ def test_empty_last_columns_after_a_cliff_are_not_lack_of_time():
     table = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (60, 12))).add_prefix("Q")
     table[["Q10", "Q11"]] = np.nan
     data = read(table)
-    assert len(data.items) == 12
+    assert len(data.item_names) == 12
     assert set(data.length) == set(data.reached) == {10}
     assert any(note.warning and "not presented" in note.text for note in data.notes)
     assert set(read(table, endings="not reached").length) == {12}

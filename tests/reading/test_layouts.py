@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from speeddash.reading import read
+from speeddash.reading.grid import codes_of
 from tests.reading import studies
 from tests.reading.studies import random_study
 
@@ -18,14 +19,14 @@ def assert_reads_as(study, source, options):
     data = read(source, **options)
     assert sorted(data.ids) == sorted(study.ids)
     rows = data.ids.get_indexer(study.ids)
-    named = set(data.items) == set(study.names)
-    items = [data.items.index(name) for name in study.names] if named else slice(None)
-    np.testing.assert_array_equal(data.codes[rows][:, items], study.codes)
+    named = set(data.item_names) == set(study.names)
+    items = [data.item_names.index(name) for name in study.names] if named else slice(None)
+    np.testing.assert_array_equal(codes_of(data)[rows][:, items], study.codes)
     index = np.argsort(items) if named else np.arange(len(study.names))
     for row, form in zip(rows, study.form, strict=True):
-        np.testing.assert_array_equal(index[data.forms[data.form[row]]], study.orders[form])
-    if data.minutes:
-        assert list(data.columns[data.minutes].iloc[rows]) == list(study.limit)
+        np.testing.assert_array_equal(index[data.item[row, : data.length[row]]], study.orders[form])
+    if data.limit_column:
+        assert list(data.columns[data.limit_column].iloc[rows]) == list(study.limit)
 
 
 @pytest.mark.parametrize(("layout", "design"), CASES, ids=str)

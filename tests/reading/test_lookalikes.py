@@ -69,7 +69,7 @@ def test_row_numbers_and_minutes_spent(scores):
     frame.insert(0, "Nr", range(1, 41))
     data = read(frame)
     assert list(data.ids) == list(frame["Reg No"])
-    assert data.minutes is None
+    assert data.limit_column is None
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 from speeddash.reading import read
 from speeddash.reading.choices import KeyNeeded
+from speeddash.reading.grid import codes_of
 
 
 def naive(right, blank):
@@ -77,4 +78,4 @@ def test_moodle(shared_data):
 
 def test_mars_with_one_row_per_answer(shared_data):
     wide = read(shared_data / "mars_4min/responses.csv")
-    assert_array_equal(read(shared_data / "layouts/mars_long.csv").codes, wide.codes)
+    assert_array_equal(codes_of(read(shared_data / "layouts/mars_long.csv")), codes_of(wide))

@@ -8,7 +8,8 @@ from numpy.testing import assert_array_equal
 from speeddash import InputError
 from speeddash.reading import Choices, Question, read, read_files
 from speeddash.reading.choices import KeyNeeded
-from speeddash.responses import CONSTRUCTED, NOT_REACHED, OMITTED, RIGHT, WRONG
+from speeddash.reading.grid import NOT_REACHED, OMITTED, RIGHT, WRONG, codes_of
+from speeddash.responses import CONSTRUCTED
 
 DIGITS = {"A": 1, "B": 2, "C": 3, "D": 4}
 
@@ -33,7 +34,7 @@ def test_options_counted_from_zero(letters, key, truth):
     coding = {letter: digit - 1 for letter, digit in DIGITS.items()}
     data = read(letters.replace(coding), np.array([coding[answer] for answer in key]))
     assert_array_equal(data.scored, truth)
-    assert set(data.options) == {4}
+    assert set(data.items["options"]) == {4}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_forms_that_hold_other_items_in_the_same_columns(letters, key, saved):
     rows += [("B", 20 - n, f"bank{n}", key[n]) for n in range(20)]
     data = read(letters, pd.DataFrame(rows, columns=["form", "position", "item", "key"]))
     assert_array_equal(data.scored, right)
-    assert data.forms[data.form[1]].tolist() == list(range(19, -1, -1))
+    assert data.item[1].tolist() == list(range(19, -1, -1))
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def test_double_marks(letters, key):
     letters.loc[:2, "Q2"] = "B", "C", "CB"
     letters.loc[:2, "Q3"] = "B", "C", "CB"
     letters.loc[0, "Q20"] = "CD"
-    codes = read(letters, [key[0], "B|C", "BC", *key[3:]]).codes
+    codes = codes_of(read(letters, [key[0], "B|C", "BC", *key[3:]]))
     assert codes[:4, 0].tolist() == [WRONG] * 4
     assert codes[:3, 1:3].T.tolist() == [[RIGHT, RIGHT, WRONG], [WRONG, WRONG, RIGHT]]
     assert codes[0, -1] == WRONG
@@ -163,9 +164,9 @@ def test_options_and_constructed_responses(letters, key, truth):
     letters["Q21"] = letters["Q22"] = truth[:, 0]
     for given in (key, [*key, "", ""], [*key, "1", "CR"]):
         data = read(letters, given, options={"Q2": 5})
-        assert data.options.tolist() == [2, 5, *[4] * 18, CONSTRUCTED, CONSTRUCTED]
+        assert data.items["options"].tolist() == [2, 5, *[4] * 18, CONSTRUCTED, CONSTRUCTED]
         assert_array_equal(data.scored["Q22"], truth[:, 0])
-    assert data.answers[0, 2] == DIGITS[letters.loc[0, "Q3"]]
+    assert data.answer[0, 2] == DIGITS[letters.loc[0, "Q3"]]
 
 
 def test_partial_credit_needs_a_choice(scores, truth):
@@ -185,14 +186,14 @@ def test_an_unknown_code_is_named_with_its_place(scores, saved, code):
     with pytest.raises(Question, match="option: omit") as asked:
         read(saved(scores))
     assert f"'Q4' has '{code}' in row 12" in str(asked.value)
-    assert read(saved(scores), omit=[code]).codes[10, 3] == OMITTED
-    assert read(saved(scores), codes={code: "right"}).codes[10, 3] == RIGHT
+    assert codes_of(read(saved(scores), omit=[code]))[10, 3] == OMITTED
+    assert codes_of(read(saved(scores), codes={code: "right"}))[10, 3] == RIGHT
 
 
 def test_codes_can_change_their_meaning(scores):
     scores.loc[0, ["Q2", "Q19", "Q20"]] = 9, 9, 8
-    assert read(scores).codes[0, [1, 18, 19]].tolist() == [OMITTED, NOT_REACHED, NOT_REACHED]
-    codes = read(scores, codes={9: "omitted"}).codes
+    assert codes_of(read(scores))[0, [1, 18, 19]].tolist() == [OMITTED, NOT_REACHED, NOT_REACHED]
+    codes = codes_of(read(scores, codes={9: "omitted"}))
     assert codes[0, [1, 18, 19]].tolist() == [OMITTED, OMITTED, NOT_REACHED]
 
 

@@ -68,7 +68,7 @@ def test_constant_items_cost_points_and_excluded_items_do_not():
     last = frame.columns[-1]
     frame[last] = frame[last] * 0 + 1
     data = speeddash.read(frame)
-    without = replace(data, included_items=np.arange(20) < 19)
+    without = replace(data, items=data.items.assign(included=np.arange(20) < 19))
     lost = [
         points_lost(speeddash.analyze(one, "irt", intervals=False))["points"][0]
         for one in (data, without)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import speeddash
-from speeddash.responses import OMITTED
+from speeddash.reading.grid import OMITTED
 from speeddash.review.indices import blank_rates, indices
 from tests.timed import responses, stopping
 

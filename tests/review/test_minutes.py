@@ -35,7 +35,7 @@ def test_a_label_gives_its_one_duration(label, minutes):
 
 
 def limits(by=(), minutes=None, column=None, **columns):
-    data = replace(responses(np.ones((4, 3)), **columns), minutes=column)
+    data = replace(responses(np.ones((4, 3)), **columns), limit_column=column)
     return group_minutes(data, Settings(by=by, minutes=minutes), form_groups(data, by)).tolist()
 
 

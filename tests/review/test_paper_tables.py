@@ -68,10 +68,10 @@ def test_items_without_enough_answers_get_no_test():
 
 def test_mle_and_map_equal_those_of_a_fine_search():
     data = scenarios.study(0, scenarios.PLAIN.of(300))
-    data.codes[0], data.codes[1] = 1, 0
+    data.credit[:2], data.status[:2] = [[1], [0]], 0
     review = speeddash.analyze(data, "irt", intervals=False)
     found, theta = modes(review.state, review.fit), np.linspace(-6, 6, 2401)
-    p, right = review.fit.p_right(theta), data.codes == 1
+    p, right = review.fit.p_right(theta), data.right
     loglik = right @ np.log(p) + ~right @ np.log1p(-p)
     assert found["theta_mle"][:2].isna().all()
     inner = abs(theta[loglik.argmax(axis=1)]) < 2.5

@@ -7,7 +7,7 @@ from scipy.stats import binom
 
 import speeddash
 from speeddash import InputError
-from speeddash.responses import OMITTED
+from speeddash.reading.grid import OMITTED
 from speeddash.review.suitability import suitability
 from speeddash.settings import Settings
 from speeddash.simulation.time_limit import two_limits_frame
@@ -102,7 +102,8 @@ def test_skipped_items_count_as_wrong(scores):
 def test_what_has_no_estimate_is_listed_and_keeps_its_row(scores):
     scores[:, 0], scores[:, 1], scores[:, -1] = 1, 0, np.nan
     scores[0], scores[1, 2:10], scores[1, 10:] = np.nan, 1, np.nan
-    data = replace(responses(scores), included_items=np.arange(30) != 4)
+    data = responses(scores)
+    data = replace(data, items=data.items.assign(included=np.arange(30) != 4))
     review = analyze(data, estimator="ml")
     aside = review.items.set_index("item")["set_aside"]
     assert aside[aside != ""].to_dict() == {

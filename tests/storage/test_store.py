@@ -61,7 +61,7 @@ def test_the_key_follows_data_settings_and_engine(store, study, monkeypatch):
     assert store.fit_key(study, replace(IRT, minutes=30)) == store.fit_key(study, IRT)
 
     regrouped = responses_csv().replace(b"early", b"late", 1)
-    item = store.responses(study.id).items[0]
+    item = store.responses(study.id).item_names[0]
     others = [
         store.create({"a.csv": io.BytesIO(responses_csv(seed=1))}),
         store.create({"a.csv": io.BytesIO(regrouped)}),

@@ -12,7 +12,7 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.minutes import group_minutes
 from speeddash.methods.time_limit.checks import AndersenTest
 from speeddash.methods.time_limit.persons import fluidity, speed
-from speeddash.responses import RIGHT, Note
+from speeddash.responses import Note
 from speeddash.review.review import Review, criteria
 from speeddash.review.suitability import share_finishing
 
@@ -68,8 +68,8 @@ class TimeLimitReview(Review):
         # One false flag in twenty tests, however many items they have.
         critical = -ndtri(0.025 / np.isfinite(fit.sigma).sum())
         columns = {
-            "item": self.data.items,
-            "position": self.positions,
+            "item": self.data.item_names,
+            "position": self.data.positions,
             "difficulty": alpha * fit.sigma,
             "difficulty_se": alpha * fit.sigma_se,
             "ordinary_difficulty": alpha * fit.ordinary,
@@ -92,10 +92,9 @@ class TimeLimitReview(Review):
         """
         data, fit, alpha = self.data, self.estimates, self.settings.alpha
         pace = speed(data.reached, fit.minutes)
-        right = (data.codes == RIGHT) & data.included_items
         columns = {
             "finished": data.reached,
-            "number_right": np.where(data.included, right.sum(axis=1, dtype=np.int16), np.nan),
+            "number_right": np.where(data.included, data.total, np.nan),
             "minutes": fit.minutes,
             "speed": pace,
             "speed_uncorrected": data.reached / fit.minutes,

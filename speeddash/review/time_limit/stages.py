@@ -12,7 +12,7 @@ from speeddash.methods.time_limit.design import Design
 from speeddash.methods.time_limit.items import centred, maximise
 from speeddash.methods.time_limit.persons import ESTIMATORS, precision
 from speeddash.progress import Progress, silent, stage
-from speeddash.responses import RIGHT, Responses
+from speeddash.responses import Responses
 from speeddash.review.suitability import usable_minutes
 from speeddash.review.time_limit.review import (
     TimeLimitEstimates,
@@ -116,11 +116,9 @@ def _check(settings: Settings) -> None:
 
 
 def _design(data: Responses) -> Design:
-    orders = np.full((len(data.forms), max(map(len, data.forms))), -1)
-    for row, order in zip(orders, data.forms, strict=True):
-        row[: len(order)] = order
+    right, orders = data.by_item(data.right, False), data.orders.astype(np.int64)
     form, finished = data.form.astype(np.int64), data.reached.astype(np.int64)
-    return Design(data.codes == RIGHT, orders, form, finished).of_examinees(data.included)
+    return Design(right, orders, form, finished).of_examinees(data.included)
 
 
 def _linked_items(data: Responses, design: Design) -> Bools:
@@ -132,9 +130,9 @@ def _linked_items(data: Responses, design: Design) -> Bools:
             "the key, or use the HYBRID model."
         )
     for form in np.flatnonzero(np.bincount(design.form)):
-        if not linked[data.forms[form]].any():
+        if not linked[order := data.orders[form][data.orders[form] >= 0]].any():
             raise InputError(
-                f"The form that starts with item {data.items[data.forms[form][0]]} cannot be put "
+                f"The form that starts with item {data.item_names[order[0]]} cannot be put "
                 "on one scale with the rest, because no item that examinees reached links them. "
                 "Analyse it on its own, or use the HYBRID model."
             )

@@ -48,7 +48,9 @@ def minutes(page: Page) -> list[Component | None]:
     column = Select(
         label="Minutes from a column",
         name="minutes_column",
-        options=columns if page.data.minutes is None else [("", page.data.minutes), *columns[1:]],
+        options=columns
+        if page.data.limit_column is None
+        else [("", page.data.limit_column), *columns[1:]],
         value=chosen,
         resets=["minutes", *own],
     )
@@ -86,7 +88,7 @@ def _passages(page: Page) -> list[Component | None]:
     text = page.address.get("passages") if "passages" in page.address else usual
     box = Entry(label=label, name="passages", value=text, placeholder="Such as 1-8, 9-16")
     hint = "Items that share a text, by number. Unmarked, a hard last passage can look like haste."
-    proposed = passage_ranges(propose_passages(page.data.items))
+    proposed = passage_ranges(propose_passages(page.data.item_names))
     offer = go(f"Mark {proposed}, as the item names suggest", "small", passages=proposed)
     return [field(label, box, hint), offer if proposed not in ("", text) else None]
 

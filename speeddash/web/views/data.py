@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from speeddash.figures.theme import Theme, escape
 from speeddash.reading import Choices, Question, Reading, Responses
 from speeddash.reading.choices import KeyNeeded
+from speeddash.reading.grid import codes_of
 from speeddash.reading.names import counted
 from speeddash.reading.preview import STATES, map_rows, raw_rows, state_counts
 from speeddash.web.parts.cards import graph
@@ -46,11 +47,11 @@ def render(page: Page) -> list[Component | None]:
 
 
 def _answer(data: Responses) -> list[Component]:
-    lengths = sorted({len(order) for order in data.forms})
+    lengths = np.unique(data.length).tolist()
     forms = ""
-    if len(data.forms) > 1:
+    if len(data.orders) > 1:
         sizes = f"{lengths[0]} to {lengths[-1]}" if len(lengths) > 1 else lengths[0]
-        forms = f", in {len(data.forms)} forms of {sizes} items"
+        forms = f", in {len(data.orders)} forms of {sizes} items"
     aside = int((~data.included).sum())
     unfinished = (data.reached < data.length)[data.included].mean()
     sentence = (
@@ -107,10 +108,10 @@ def _preview(reading: Reading) -> Component | None:
     )
     if (data := reading.responses) is None:
         return _pair(raw_panel)
-    codes = data.codes[:PREVIEW_ROWS]
+    codes = codes_of(data)[:PREVIEW_ROWS]
     ids = data.ids[:PREVIEW_ROWS] + np.where(data.included[:PREVIEW_ROWS], "", " (set aside)")
     signs = pd.DataFrame(np.column_stack([ids, SIGNS[codes]]))
-    signs.columns = pd.Index(["Examinee", *data.items])
+    signs.columns = pd.Index(["Examinee", *data.item_names])
     classes = pd.DataFrame(np.column_stack([[""] * len(codes), CLASSES[codes]]))
     scored = table(signs, "The first examinees, as scored", sortable=False, classes=classes)
     legend = "   ".join(f"{SIGNS[state]} {STATES[state]}" for state in (1, 0, 2, 3, 4))
@@ -121,7 +122,7 @@ def _map(data: Responses, theme: Theme) -> Component:
     rows = map_rows(data, MAP_ROWS)
     colors = DARK_MAP if theme.dark else LIGHT_MAP
     steps = [(edge / len(colors), c) for i, c in enumerate(colors) for edge in (i, i + 1)]
-    cells = {"type": "heatmap", "z": data.codes[rows].tolist(), "x0": 1, "hoverinfo": "skip"}
+    cells = {"type": "heatmap", "z": codes_of(data)[rows].tolist(), "x0": 1, "hoverinfo": "skip"}
     cells |= {"zmin": -0.5, "zmax": len(colors) - 0.5, "colorscale": steps, "showscale": False}
     ticks = np.unique(np.linspace(0, len(data.items) - 1, 8).round().astype(int))
     figure = theme.figure(
@@ -131,7 +132,7 @@ def _map(data: Responses, theme: Theme) -> Component:
         xaxis={
             "title": {"text": "Item"},
             "tickvals": (ticks + 1).tolist(),
-            "ticktext": [escape(data.items[tick], 16) for tick in ticks],
+            "ticktext": [escape(data.item_names[tick], 16) for tick in ticks],
             "showgrid": False,
         },
         yaxis={

@@ -163,8 +163,8 @@ def _options(page: Page, reading: Reading, form: Form) -> Component | None:
     if (data := reading.responses) is None:
         return None
     words = {UNKNOWN_OPTIONS: "Not known", CONSTRUCTED: "Constructed response"}
-    counts = dict(zip(data.items, data.options.tolist(), strict=True))
-    item = page.address.get("item") if page.address.get("item") in counts else data.items[0]
+    counts = dict(zip(data.item_names, data.items["options"].to_numpy().tolist(), strict=True))
+    item = page.address.get("item") if page.address.get("item") in counts else data.item_names[0]
     texts = {name: f"{name}: {words.get(n, f'{n} options').lower()}" for name, n in counts.items()}
     options = {AUTOMATIC: "As read", str(CONSTRUCTED): words[CONSTRUCTED]}
     options |= {str(count): f"{count} options" for count in range(2, 11)}
