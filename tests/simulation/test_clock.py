@@ -41,3 +41,15 @@ def test_letters_and_points_are_read_alike():
     sitting = simulate(examinees=100, habits=MIXED, short=0.5, omit=0.02)
     letters = speeddash.read(sitting.frame(raw=True), key=sitting.key)
     np.testing.assert_array_equal(letters.scored, speeddash.read(sitting.frame()).scored)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_responses_are_those_that_the_file_holds(shuffled):
+    groups = Group("short"), Group("long", time=1.2)
+    sitting = simulate(examinees=60, habits=MIXED, short=0.5, groups=groups, shuffled=shuffled)
+    direct = sitting.responses(times=True)
+    read = speeddash.read(sitting.long(), endings="not reached")
+    np.testing.assert_array_equal(direct.status, read.status)
+    np.testing.assert_array_equal(direct.scored, read.scored[direct.scored.columns])
+    assert direct.columns["group"].tolist() == ["short", "long"] * 30
+    assert direct.time_used.to_numpy() == pytest.approx(sitting.time_used, rel=1e-5)

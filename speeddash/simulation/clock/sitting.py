@@ -8,6 +8,14 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats, Ints
+from speeddash.responses import (
+    ANSWERED,
+    NOT_REACHED,
+    OMITTED,
+    Responses,
+    examinee_table,
+    item_table,
+)
 from speeddash.simulation.clock.habits import Conduct, spend
 from speeddash.simulation.clock.people import People, draw_people
 from speeddash.simulation.clock.scenario import Scenario
@@ -88,6 +96,40 @@ class Sitting:
     def key(self) -> list[str]:
         """The right letter of each item, for a table of raw answers."""
         return list(_letters(self.people.items["key"].to_numpy()))
+
+    def responses(
+        self, raw: bool = False, times: bool = False, time_used: bool = False
+    ) -> Responses:
+        """What a reader would make of the file, with the orders and each item's options.
+
+        Args:
+            raw: Keep the options chosen beside the points.
+            times: Keep each item's seconds.
+            time_used: Keep each examinee's total.
+        """
+        people, blank = self.people, np.isnan(self.scores)
+        ended = np.logical_and.accumulate(blank[:, ::-1], axis=1)[:, ::-1]
+        count, shuffled, items = len(blank), people.scenario.shuffled, people.items
+        about = self._about(time_used=False).drop(columns="id")
+        return Responses(
+            orders=people.item[: count if shuffled else 1].astype(np.int16),
+            form=np.arange(count) * shuffled,
+            status=np.select([ended, blank], [NOT_REACHED, OMITTED], ANSWERED).astype(np.uint8),
+            credit=np.nan_to_num(self.scores).astype(np.uint8),
+            items=item_table(
+                items["name"], points=items["steps"] * 1.0, **items[["steps", "options"]]
+            ),
+            examinees=examinee_table(
+                pd.Index(people.examinees["id"]),
+                included=~ended[:, 0],
+                time_used=self.time_used.round() if time_used else np.nan,
+            ),
+            columns=about.astype({n: pd.CategoricalDtype(about[n].unique()) for n in about}),
+            answer=self.answers.astype(np.uint8) if raw else None,
+            time=self.seconds.astype(np.float32) if times else None,
+            order="known",
+            limit_column="limit" if "limit" in about else None,
+        )
 
     def frame(
         self, raw: bool = False, times: bool = False, time_used: bool = False
