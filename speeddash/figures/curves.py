@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from speeddash.arrays import Floats
 from speeddash.conditions.curves import position_at
-from speeddash.figures.lines import Line, band, line_chart, stroke
+from speeddash.figures.layers import layers
+from speeddash.figures.lines import Line, line_chart, stroke
 from speeddash.figures.panels import panel_chart
 from speeddash.figures.theme import Spec, Style, Theme, tint
 from speeddash.review.verdict import Tolerance
@@ -16,7 +16,12 @@ from speeddash.review.verdict import Tolerance
 AXES = {"position": ("Position in the test", "d"), "share": ("Share of the test", ".0%")}
 Y_TITLE = "Share who ran out of time"
 MOST_POINTS = 5000
-BLANK, GUESSED = "Left blank", "Guessed"
+MOST_LINES, MOST_PANELS = 4, 16
+"""More lines than this tangle. Past that many panels, a plot picks out the highest lines again."""
+FLAT = 0.01
+"""The start of the test is left off the chart while every curve is under this share."""
+LATEST_START = 0.6
+"""As a share of the test: the chart always shows the rest."""
 
 
 def curve_chart(
@@ -27,63 +32,81 @@ def curve_chart(
     tolerance: Tolerance | None = None,
     false_alarm: pd.DataFrame | None = None,
 ) -> Figure:
-    """All groups of a `Curves.table` in one plot, under the tolerance that they should meet."""
-    lines = _lines(_thinned(curve), styles, axis)
-    extra, notes = [], []
-    if tolerance is not None:
-        extra = [_ceiling(theme, tolerance, axis, lines)]
-        notes = [_ceiling_label(tolerance)]
+    """All groups of a `Curves.table`, under the tolerance that they should meet.
+
+    A few groups share one plot. One group, or more than a few, are drawn by `split_chart`.
+    """
+    if is_split(curve):
+        return split_chart(theme, curve, styles, axis, tolerance, false_alarm)
+    lines = [_line(label, rows, styles, axis) for label, rows in _groups(curve)]
+    extra = [] if tolerance is None else [_ceiling(theme, tolerance, axis, lines)]
     if false_alarm is not None:
-        x, y = false_alarm[[axis, "affected"]].to_numpy(dtype=float).T
-        lines.append(Line("False alarm", Style(theme.palette.muted, "dot"), x, y))
+        lines.append(_alarm(theme, false_alarm, axis))
     title, ticks = AXES[axis]
-    return line_chart(theme, lines, title, Y_TITLE, x_format=ticks, extra=extra, annotations=notes)
+    start = _start(curve, axis, tolerance)
+    return line_chart(theme, lines, title, Y_TITLE, x_format=ticks, x_from=start, extra=extra)
+
+
+def is_split(curve: pd.DataFrame) -> bool:
+    """Whether `curve_chart` already shows how each group ran out of time."""
+    groups = curve["group"].nunique()
+    return groups == 1 or MOST_LINES < groups <= MOST_PANELS
 
 
 def split_chart(
-    theme: Theme, curve: pd.DataFrame, styles: dict[str, Style], axis: str = "position"
+    theme: Theme,
+    curve: pd.DataFrame,
+    styles: dict[str, Style],
+    axis: str = "position",
+    tolerance: Tolerance | None = None,
+    false_alarm: pd.DataFrame | None = None,
 ) -> Figure:
-    """A panel for each group, its curve filled with those who left blanks and those who guessed."""
-    curve = _thinned(curve)
-    blanks = [rows["not_reached"].to_numpy() for _, rows in curve.groupby("group", sort=False)]
-    lines = _lines(curve, styles, axis)
+    """A panel for each group, its curve filled with those who left blanks, guessed and hurried."""
     panels = {}
-    for line, blank in zip(lines, blanks, strict=True):
-        color = line.style.color
-        panels[line.label] = [
-            *([band(line, 0.14)] if line.banded else []),
-            _area(line, BLANK, blank, 0) | {"fill": "tozeroy", "fillcolor": tint(color, 0.8)},
-            _area(line, GUESSED, line.y - blank, blank)
-            | {"fill": "tonexty", "fillpattern": _hatch(color)},
-            stroke(theme, line) | {"showlegend": False},
-        ]
-    key = lines[0].style.color if len(lines) == 1 else theme.palette.muted
-    panels[lines[0].label] += _key(key, lines[0].banded)
-    top = max(curve[["affected", "affected_high"]].max().max(), 0.05)
+    for label, rows in _groups(curve):
+        line = _line(label, rows, styles, axis)
+        panels[label] = layers(theme, line, rows, curve)
+        if tolerance is not None:
+            panels[label].append(_ceiling(theme, tolerance, axis, [line]))
+        if false_alarm is not None:
+            panels[label].append(stroke(theme, _alarm(theme, false_alarm, axis)))
+    top = np.nanmax(np.concatenate([one["y"] for traces in panels.values() for one in traces]))
+    start, end = _start(curve, axis, tolerance), curve[axis].max()
     title, ticks = AXES[axis]
-    x_range = [curve[axis].min(), curve[axis].max()]
+    x_range = [start, end + 0.01 * (end - start)]
     return panel_chart(
         theme,
-        dict(panels),
+        panels,
         {"title": {"text": title}, "range": x_range, "tickformat": ticks, "showgrid": False},
-        {"title": {"text": Y_TITLE}, "range": [0, 1.05 * top], "tickformat": ".1~%"},
-        {line.label: line.style.color for line in lines},
+        {"title": {"text": Y_TITLE}, "range": [0, 1.05 * max(top, 0.05)], "tickformat": ".1~%"},
+        {label: styles[label].color for label in panels},
         showlegend=True,
     )
 
 
-def _thinned(curve: pd.DataFrame) -> pd.DataFrame:
-    """Every so many positions, and both ends, where there would be too many points to send."""
+def _groups(curve: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """Each group's rows: every so many, and both ends, where there would be too many to send."""
     step, position = -(-len(curve) // MOST_POINTS), curve["position"]
-    return curve[((position - 1) % step == 0) | (curve["share"] == 1)]
+    kept = curve[((position - 1) % step == 0) | (curve["share"] == 1)]
+    return [(str(label), rows) for label, rows in kept.groupby("group", sort=False)]
 
 
-def _lines(curve: pd.DataFrame, styles: dict[str, Style], axis: str) -> list[Line]:
-    numbers = curve[[axis, "affected", "affected_low", "affected_high"]].to_numpy(dtype=float)
-    rows = curve.groupby("group", sort=False).indices
-    return [
-        Line(label, styles[label], *numbers[rows[label]].T) for label in curve["group"].unique()
-    ]
+def _line(label: str, rows: pd.DataFrame, styles: dict[str, Style], axis: str) -> Line:
+    columns = (axis, "affected", "affected_low", "affected_high")
+    return Line(label, styles[label], *(rows[name].to_numpy(dtype=float) for name in columns))
+
+
+def _alarm(theme: Theme, curve: pd.DataFrame, axis: str) -> Line:
+    x, y = curve[[axis, "affected"]].to_numpy(dtype=float).T
+    return Line("False alarm", Style(theme.palette.muted, "dot"), x, y)
+
+
+def _start(curve: pd.DataFrame, axis: str, tolerance: Tolerance | None) -> float:
+    """A little before the first curve rises, and before the tolerance's first checkpoint."""
+    risen = curve.filter(["affected", "gave_up"]).max(axis="columns") >= FLAT
+    latest = min(LATEST_START, tolerance.at - 0.1) if tolerance else LATEST_START
+    first = curve[axis][risen | (curve["share"] >= latest)].min()
+    return float(max(first - 0.04 * curve[axis].max(), curve[axis].min()))
 
 
 def _ceiling(theme: Theme, tolerance: Tolerance, axis: str, lines: Iterable[Line]) -> Spec:
@@ -98,54 +121,16 @@ def _ceiling(theme: Theme, tolerance: Tolerance, axis: str, lines: Iterable[Line
     return {
         "type": "scatter",
         "mode": "lines+markers",
+        "name": "Most that is tolerated",
+        "showlegend": True,
         "x": np.array(x),
         "y": np.array(y),
-        "line": {"color": tint(theme.palette.muted, 0.7), "width": 1.5},
+        "line": {"color": tint(theme.palette.ink, 0.6), "width": 1.5},
         "marker": {
             "size": [0, dot, 0, dot, 0] * (len(x) // 5),
             "symbol": "diamond",
             "color": theme.palette.ink,
             "opacity": 1,
         },
-        "cliponaxis": False,
         "hovertemplate": "Tolerance: %{y:.1~%}<extra></extra>",
     }
-
-
-def _ceiling_label(tolerance: Tolerance) -> Spec:
-    return {
-        "text": f"◆ Tolerance: {tolerance}",
-        "xref": "paper",
-        "yref": "paper",
-        "x": 0,
-        "y": 1,
-        "xanchor": "left",
-        "yanchor": "bottom",
-    }
-
-
-def _area(line: Line, name: str, share: Floats, base: Floats | float) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "none",
-        "x": line.x.astype(np.float32),
-        "y": (base + share).astype(np.float32),
-        "customdata": share.astype(np.float32),
-        "showlegend": False,
-        "hovertemplate": f"{name}: %{{customdata:.1%}}<extra></extra>",
-    }
-
-
-def _hatch(color: str) -> Spec:
-    return {"shape": "/", "fgcolor": color, "bgcolor": tint(color, 0.1), "solidity": 0.22}
-
-
-def _key(color: str, banded: bool) -> list[Spec]:
-    """Empty bars, whose swatches make the legend."""
-    fills = {BLANK: {"color": tint(color, 0.8)}, GUESSED: {"pattern": _hatch(color)}}
-    if banded:
-        fills["95% interval of the total"] = {"color": tint(color, 0.2)}
-    return [
-        {"type": "bar", "x": [None], "y": [None], "name": name, "marker": fill}
-        for name, fill in fills.items()
-    ]

@@ -42,10 +42,10 @@ def line_chart(
     *,
     x_format: str = "",
     y_format: str = ".1~%",
+    x_from: float | None = None,
     extra: Sequence[Spec] = (),
-    annotations: Sequence[Spec] = (),
 ) -> Figure:
-    """`extra` traces, such as a tolerance, are drawn over the bands and kept within the axes."""
+    """`extra` traces, such as a tolerance, are drawn over the bands and named in a legend."""
     lines = [line for line in lines if not np.isnan(line.y).all()]
     named, rest = lines, []
     if len(lines) > MOST_LABELS:
@@ -54,13 +54,16 @@ def line_chart(
     banded = [line for line in named if line.banded]
     ys = [line.y for line in lines] + [y for line in banded for y in (line.low, line.high)]
     x_range = _span([line.x for line in lines] + [trace["x"] for trace in extra], 0, 0.008)
+    if x_from is not None:
+        x_range[0] = x_from
     y_range = _span([*ys, *(trace["y"] for trace in extra), [0]], 0.01, 0.06)
     faint = {"line": {"color": tint(theme.palette.muted, 0.35), "width": 1}}
+    unlisted = {"showlegend": False}
     traces = [
-        *(stroke(theme, line, y_format) | faint for line in rest),
+        *(stroke(theme, line, y_format) | faint | unlisted for line in rest),
         *(band(line, min(0.5 / len(banded), 0.18)) for line in banded),
         *extra,
-        *(stroke(theme, line, y_format) for line in named),
+        *(stroke(theme, line, y_format) | unlisted for line in named),
     ]
     labels, leaders, room = _end_labels(theme, named, x_range, y_range)
     if rest:
@@ -73,7 +76,8 @@ def line_chart(
         yaxis=axis
         | {"title": {"text": y_title}, "range": y_range, "tickformat": y_format}
         | {"zeroline": True, "zerolinecolor": tint(theme.palette.muted, 0.6)},
-        annotations=[*labels, *annotations],
+        annotations=labels,
+        showlegend=bool(extra),
         shapes=leaders,
         margin={"r": room},
     )
@@ -91,7 +95,7 @@ def stroke(theme: Theme, line: Line, y_format: str = ".1~%") -> Spec:
     }
 
 
-def band(line: Line, opacity: float) -> Spec:
+def band(line: Line, opacity: float = 0.18) -> Spec:
     x, low, high = np.array([line.x, line.low, line.high], dtype=np.float32)
     known = ~np.isnan(low + high)
     return {

@@ -1,42 +1,44 @@
 """Small multiples: one panel for each group, on shared scales."""
 
-from collections.abc import Sequence
-from math import ceil
+from collections.abc import Mapping, Sequence
+from math import ceil, sqrt
 from typing import Any
 
 from plotly.graph_objects import Figure
 
+from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.labels import fitted
-from speeddash.figures.theme import Spec, Theme
+from speeddash.figures.theme import Spec, Theme, escape
 
-SLIDE_PANELS = 9
+ONE_ROW = 400
+"""The height in pixels, which leaves room for a sentence and controls on a screen of 720."""
 
 
 def panel_chart(
     theme: Theme,
-    panels: dict[str, Sequence[Spec]],
+    panels: Mapping[str, Sequence[Spec]],
     x_axis: Spec,
     y_axis: Spec,
-    colors: dict[str, str] | None = None,
+    colors: Mapping[str, str] | None = None,
+    captions: Mapping[str, str] | None = None,
     **layout: Any,
 ) -> Figure:
-    """Each group's traces under its label. The axes need a `title` and the shared `range`.
+    """Each group's traces under its label and caption. The axes need a `title` and a `range`.
 
-    A slide has room for the first `SLIDE_PANELS` groups.
+    With `showlegend`, the legend names each kind of trace once.
     """
-    labels = list(panels)[: SLIDE_PANELS if theme.large else None]
-    x_title, y_title = x_axis["title"]["text"], y_axis["title"]["text"]
-    if len(labels) < len(panels):
-        x_title += f" (first {len(labels)} of {len(panels)} groups)"
-    columns = 2 if len(labels) == 4 else min(len(labels), 3 if len(labels) <= 12 else 5)
-    rows, size = ceil(len(labels) / columns), theme.font_size
-    margin = {"l": 5.5 * size, "r": 1.5 * size, "t": 4 * size, "b": 4.2 * size}
-    height = 460 if theme.large or rows == 1 else 120 + 170 * rows
-    x_gap, y_gap = 0.04, 2 * size / (height - margin["t"] - margin["b"])
+    labels, size = list(panels), theme.font_size
+    columns = _columns(len(labels), theme.large)
+    rows = ceil(len(labels) / columns)
+    titles = headings(labels, captions or {}, (84 if theme.large else 96) // columns)
+    above = 0.6 + 1.6 * any(titles) + 2 * bool(layout.get("showlegend"))
+    margin = {"l": 5.5 * size, "r": 1.5 * size, "t": above * size, "b": 3.8 * size}
+    height = 460 if theme.large else max(ONE_ROW, 110 + 120 * rows)
+    x_gap, y_gap = 0.1 / max(columns, 3), 1.7 * size / (height - margin["t"] - margin["b"])
     wide, high = (1 + x_gap) / columns, (1 + y_gap) / rows
-    titles = fitted(labels, (84 if theme.large else 96) // columns)
-    traces, notes = [], _axis_titles(theme, x_title, y_title)
+    traces, notes = [], _axis_titles(theme, x_axis["title"]["text"], y_axis["title"]["text"])
     shared = {"title": {"text": ""}, "fixedrange": True, "automargin": False}
+    named = set()
     for place, (label, title) in enumerate(zip(labels, titles, strict=True)):
         row, column = divmod(place, columns)
         n = str(place + 1) if place else ""
@@ -45,30 +47,50 @@ def panel_chart(
             "domain": [left, min(left + wide - x_gap, 1)],
             "anchor": f"y{n}",
             "showticklabels": place + columns >= len(labels),
-            "nticks": 10 if columns == 1 else 5,
+            "nticks": 10 if columns == 1 else 5 if columns <= 3 else 3,
             "tickangle": 0,
         }
         layout[f"yaxis{n}"] = (y_axis | shared) | {
             "domain": [max(top - high + y_gap, 0), top],
             "anchor": f"x{n}",
             "showticklabels": column == 0,
-            "nticks": 7 if rows == 1 else 4 if theme.large else 5,
+            "nticks": 7 if rows == 1 else 4,
         }
-        traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in panels[label]]
+        for trace in panels[label]:
+            where: Spec = {"xaxis": f"x{n}", "yaxis": f"y{n}"}
+            if trace.get("name") in named:
+                where["showlegend"] = False
+            elif trace.get("showlegend", True):
+                named.add(trace.get("name"))
+            traces.append(trace | where)
         font = {"color": (colors or {}).get(label, theme.palette.ink), "weight": 600}
-        notes.append(_note(title, left, top, xanchor="left", yanchor="bottom", font=font))
-    legend = {"yref": "container", "y": 1, "yanchor": "top", "traceorder": "normal"}
-    if not layout.get("showlegend"):
-        margin["t"] = 2 * size
+        if title:
+            notes.append(_note(title, left, top, xanchor="left", yanchor="bottom", font=font))
+    legend = {"yref": "container", "y": 1, "yanchor": "top"}
     return theme.figure(traces, height, annotations=notes, margin=margin, legend=legend, **layout)
+
+
+def headings(labels: Sequence[str], captions: Mapping[str, str], width: int) -> list[str]:
+    """Each panel's label and caption in `width` characters. Everyone, alone, needs no label."""
+    if list(labels) == [EVERYONE]:
+        return [escape(captions.get(EVERYONE, ""))]
+    ends = [f": {captions[label]}" if captions.get(label) else "" for label in labels]
+    names = fitted(labels, max(width - max(map(len, ends)), 6))
+    return [name + escape(end) for name, end in zip(names, ends, strict=True)]
+
+
+def _columns(panels: int, slide: bool) -> int:
+    """A page can grow downwards. A slide cannot, so it takes more columns."""
+    if panels <= 12:
+        return {4: 2, 7: 4, 8: 4, 10: 4, 11: 4, 12: 4}.get(panels, min(panels, 3))
+    return ceil(sqrt(2 * panels)) if slide else 5
 
 
 def _axis_titles(theme: Theme, x_title: str, y_title: str) -> list[Spec]:
     size, font = theme.font_size, {"color": theme.palette.muted}
-    return [
-        _note(x_title, 0.5, 0, yanchor="top", yshift=-2.2 * size, font=font),
-        _note(y_title, 0, 0.5, xanchor="right", xshift=-3.6 * size, textangle=-90, font=font),
-    ]
+    across = {"xanchor": "center", "yanchor": "top", "yshift": -2 * size}
+    up = {"xanchor": "right", "yanchor": "middle", "xshift": -3.6 * size, "textangle": -90}
+    return [_note(x_title, 0.5, 0, font=font, **across), _note(y_title, 0, 0.5, font=font, **up)]
 
 
 def _note(text: str, x: float, y: float, **more: Any) -> Spec:

@@ -10,9 +10,6 @@ from speeddash.figures.theme import SYMBOLS, Spec, Theme, tint
 from speeddash.review.planner import Option, Plan
 from speeddash.review.verdict import place
 
-HEIGHT = 400
-"""Leaves room for the sliders and the sentence on a screen 720 px high."""
-
 
 def plan_chart(theme: Theme, plan: Plan, name: str, y_title: str) -> Figure:
     """A panel for each checkpoint of the tolerance. `name` labels the projection."""
@@ -25,22 +22,20 @@ def plan_chart(theme: Theme, plan: Plan, name: str, y_title: str) -> Figure:
     for index, check in enumerate(plan.chosen.checks):
         line = Line(name, theme.style(0), *_figures(plan.line, index))
         traces = [
-            *([band(line, 0.18)] if line.banded else []),
+            *([band(line)] if line.banded else []),
             stroke(theme, line),
             _rule(theme, span, check.tolerance),
             *_observed(theme, plan, index, pad / 2),
             _chosen(theme, plan.chosen, index),
         ]
-        key = {"showlegend": False} if panels else {}
-        panels[place(check.share).capitalize()] = [trace | key for trace in traces]
-    figure = panel_chart(
+        panels[place(check.share).capitalize()] = traces
+    return panel_chart(
         theme,
-        dict(panels),
+        panels,
         {"title": {"text": "Minutes allowed"}, "range": span, "showgrid": False},
         {"title": {"text": y_title}, "range": [0, 1.05 * top], "tickformat": ".1~%"},
         showlegend=True,
     )
-    return figure if theme.large else figure.update_layout(height=HEIGHT)
 
 
 def _figures(options: tuple[Option, ...], index: int) -> Floats:

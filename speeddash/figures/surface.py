@@ -1,22 +1,27 @@
 """How each group is spread over a place in the test and a trait: in 3-D, or as contours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
 from plotly.graph_objects import Figure
+from scipy.ndimage import gaussian_filter1d
 
 from speeddash.arrays import Floats
-from speeddash.figures.labels import fitted
 from speeddash.figures.panels import panel_chart
-from speeddash.figures.theme import LIGHT, Spec, Theme, escape
+from speeddash.figures.scenes import MOST_SCENES, scenes
+from speeddash.figures.theme import Spec, Theme, escape, tint
 
-MOST_SCENES = 3
-"""Browsers allow few WebGL scenes, so more groups than this take turns in one."""
-BOXES = ((3.7, 1.8, 1.25), (2.0, 1.6, 1.3), (1.25, 1.25, 1.3))
-"""The width, depth and height of a scene that stands alone, or is one of two or of three."""
-MOST_POINTS = 100_000
+MOST_POINTS = 60_000
 """In all the surfaces of a chart together."""
+SMOOTHING = 0.025
+"""The standard deviation of the smoothing along the test, as a share of its length."""
+FLOOR = 0.02
+"""The start of the test is cropped while it holds less than this part of every surface."""
+MARGIN = 0.2
+"""Beside contours, the room for each margin, as a share of the axis."""
+PER = 1000
+"""Heights are counts in so many examinees: a percent would be taken for the share out of time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +30,8 @@ class Surface:
     y: Floats
     density: Floats
     """(x, y) share of the group in each cell of the grid."""
-
-    def coarser(self, step: int) -> "Surface":
-        """Averaged over every `step` values of x."""
-        starts = np.arange(0, len(self.x), step)
-        size = np.diff(starts, append=len(self.x))
-        density = np.add.reduceat(self.density, starts) / size[:, None]
-        return Surface(np.add.reduceat(self.x, starts) / size, self.y, density)
+    caption: str = ""
+    """A few words after the group's name, such as the share that the whole surface stands for."""
 
 
 def surface_chart(
@@ -40,19 +40,25 @@ def surface_chart(
     x_title: str,
     y_title: str,
     contours: bool = False,
-    z_title: str = "Share of group",
+    z_title: str = "Examinees",
     colors: dict[str, str] | None = None,
+    last: int | None = None,
 ) -> Figure:
-    """Every group on the same three scales."""
-    step = ceil(sum(surface.density.size for surface in surfaces.values()) / MOST_POINTS)
-    surfaces = {label: surface.coarser(step) for label, surface in surfaces.items()}
+    """Every group on the same three scales, smoothed, with its totals along both edges.
+
+    `last` is the position of the last item, which gets a tick. Those who reached it are a ridge
+    that smoothing leaves alone. A slide with many groups has contours, which show them all.
+    """
+    surfaces = _prepared(surfaces, last)
     x = np.concatenate([surface.x for surface in surfaces.values()])
     y = np.concatenate([surface.y for surface in surfaces.values()])
     # Without a least height, a surface of next to nobody would be blown up into mountains.
-    top, tick = _round_up(max(*(surface.density.max() for surface in surfaces.values()), 1e-3))
-    x_axis = {"title": {"text": x_title}, "range": [x.min(), x.max()]}
-    y_axis = {"title": {"text": y_title}, "range": [y.min(), y.max()]}
-    hover = f"{x_title}: %{{x}}<br>{y_title}: %{{y:.1f}}<br>{z_title}: %{{z:.2%}}<extra></extra>"
+    top, tick = _round_up(max(*(surface.density.max() for surface in surfaces.values()), 1))
+    across = 6 if len(surfaces) == 1 else 3
+    x_axis = _axis(x_title, x.min(), max(x.max(), last or 0), across, end=last)
+    y_axis = _axis(y_title, y.min(), y.max(), 4)
+    height = f"{z_title} in {PER:,}"
+    hover = f"{x_title}: %{{x}}<br>{y_title}: %{{y:.1f}}<br>{height}: %{{z:.1f}}<extra></extra>"
     traces = {
         label: {
             "name": escape(label),
@@ -68,100 +74,94 @@ def surface_chart(
         "cmin": 0,
         "cmax": top,
         # Colour rises quickly at first, or one peak would leave the rest too pale for a projector.
-        "colorscale": [(place**1.8, color) for place, color in theme.scale(theme.palette.ramp)],
-        "colorbar": theme.colorbar(z_title, tickformat=".2~%", tick0=0, dtick=tick),
+        "colorscale": [(place**1.5, color) for place, color in theme.scale(theme.palette.ramp)],
+        "colorbar": theme.colorbar(f"{height}, at each spot", tick0=0, dtick=tick),
     }
-    if not contours:
-        return _scenes(theme, traces, x_axis, y_axis, shading, colors or {})
+    margins = _margins(surfaces)
+    captions = {label: surface.caption for label, surface in surfaces.items()}
+    if not (contours or (theme.large and len(surfaces) > MOST_SCENES)):
+        return scenes(theme, traces, margins, x_axis, y_axis, shading, colors or {}, captions)
     levels = {"start": tick / 4, "end": top, "size": tick / 4}
     flat = {"type": "contour", "contours": levels, "line": {"width": 0}, "autocontour": False}
-    return panel_chart(
-        theme,
-        {label: [trace | flat] for label, trace in traces.items()},
-        x_axis | {"showgrid": False},
-        y_axis | {"showgrid": False},
-        colors,
-        coloraxis=shading,
-    )
+    panels = {
+        label: [trace | flat, _strips(theme, trace, margins[label], x_axis, y_axis)]
+        for label, trace in traces.items()
+    }
+    axes = (_widened(x_axis, MARGIN / 2), _widened(y_axis, MARGIN))
+    return panel_chart(theme, panels, *axes, colors, captions, coloraxis=shading)
+
+
+def _prepared(surfaces: dict[str, Surface], last: int | None) -> dict[str, Surface]:
+    """Smoothed, cropped to where something happens, thinned, and counted in `PER` examinees."""
+    smooth = {label: _smoothed(surface, last) for label, surface in surfaces.items()}
+    largest = max(surface.density.sum() for surface in smooth.values())
+    start = min(_first(surface, FLOOR * largest) for surface in smooth.values())
+    step = ceil(sum(surface.density.size for surface in smooth.values()) / MOST_POINTS)
+    prepared = {}
+    for label, surface in smooth.items():
+        kept = np.flatnonzero(surface.x >= start)[::-step][::-1]
+        prepared[label] = replace(surface, x=surface.x[kept], density=PER * surface.density[kept])
+    return prepared
+
+
+def _smoothed(surface: Surface, last: int | None) -> Surface:
+    """Reflecting at the ends keeps the total, so the surface still adds up to its group's share."""
+    density, before = surface.density.astype(float), surface.x < (last or np.inf)
+    density[before] = gaussian_filter1d(density[before], SMOOTHING * len(surface.x), axis=0)
+    return replace(surface, density=density)
+
+
+def _first(surface: Surface, least: float) -> float:
+    """The x by which `least` of the surface has passed; at the latest, two thirds of the way."""
+    index = np.searchsorted(surface.density.sum(axis=1).cumsum(), least)
+    return float(surface.x[max(min(int(index), 2 * len(surface.x) // 3) - 1, 0)])
+
+
+def _margins(surfaces: dict[str, Surface]) -> dict[str, tuple[Floats, Floats]]:
+    """Each surface's totals by x and by y, as shares of the largest in any group."""
+    by_x, by_y = ([one.density.sum(axis=axis) for one in surfaces.values()] for axis in (1, 0))
+    x_top, y_top = (max(*(total.max() for total in totals), 5) for totals in (by_x, by_y))
+    return {label: (x / x_top, y / y_top) for label, x, y in zip(surfaces, by_x, by_y, strict=True)}
+
+
+def _strips(
+    theme: Theme, trace: Spec, margins: tuple[Floats, Floats], x_axis: Spec, y_axis: Spec
+) -> Spec:
+    """The margins as two silhouettes: above the contours, and to their right."""
+    x, y, (left, right), (low, high) = trace["x"], trace["y"], x_axis["range"], y_axis["range"]
+    above = high + MARGIN * (high - low) * np.r_[0, margins[0], 0]
+    beside = right + MARGIN / 2 * (right - left) * np.r_[0, margins[1], 0]
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": np.r_[x[0], x, x[-1], np.nan, beside].astype(np.float32),
+        "y": np.r_[above, np.nan, y[0], y, y[-1]].astype(np.float32),
+        "fill": "toself",
+        "fillcolor": tint(theme.palette.muted, 0.35),
+        "hoverinfo": "skip",
+    }
+
+
+def _axis(title: str, low: float, high: float, most: int, end: int | None = None) -> Spec:
+    """With at most `most` round ticks, and one at `end` that the others keep clear of."""
+    step = _round_step((high - low) / most)
+    ticks = np.arange(ceil(low / step), high // step + 1) * step
+    if end is not None:
+        ticks = np.append(ticks[(ticks < end - 0.55 * step) & (ticks % 1 == 0)], end)
+    return {"title": {"text": title}, "range": [low, high], "tickvals": ticks.round(6).tolist()}
+
+
+def _widened(axis: Spec, share: float) -> Spec:
+    low, high = axis["range"]
+    return axis | {"range": [low, high + 1.05 * share * (high - low)], "showgrid": False}
 
 
 def _round_up(peak: float) -> tuple[float, float]:
     """The top of the scale, and a round step that cuts it into two to five."""
-    power = 10 ** np.floor(np.log10(peak / 5))
-    tick = next(step * power for step in (1, 2, 5, 10) if 5 * step * power >= peak)
-    return float(ceil(4 * peak / tick) * tick / 4), float(tick)
+    tick = _round_step(peak / 5)
+    return ceil(4 * peak / tick) * tick / 4, tick
 
 
-def _scenes(
-    theme: Theme,
-    traces: dict[str, Spec],
-    x_axis: Spec,
-    y_axis: Spec,
-    shading: Spec,
-    colors: dict[str, str],
-) -> Figure:
-    together = len(traces) <= MOST_SCENES
-    count = len(traces) if together else 1
-    titles = fitted(traces, 78 // count)
-    low, high = y_axis["range"]
-    ribs = {"show": True, "start": low, "end": high, "size": (high - low) / 16}
-    ribs |= {"color": theme.palette.ramp[2], "highlight": False}
-    solid = {
-        "type": "surface",
-        "contours": {"x": {"highlight": False}, "y": ribs, "z": {"highlight": False}},
-        "lighting": {"ambient": 0.9, "diffuse": 0.2, "specular": 0},
-    }
-    data, notes, layout = [], [], {}
-    for place, (label, trace) in enumerate(traces.items()):
-        scene = f"scene{place + 1}" if together and place else "scene"
-        data.append(trace | solid | {"scene": scene, "visible": together or place == 0})
-        if together or place == 0:
-            layout[scene] = _scene(theme, x_axis, y_axis, shading["cmax"], place, count)
-        if together:
-            font = {"color": colors.get(label, theme.palette.ink), "weight": 600}
-            where = {"x": (place + 0.5) / count, "y": 1, "xref": "paper", "yref": "paper"}
-            where |= {"xanchor": "center", "yanchor": "bottom"}
-            notes.append(where | {"text": titles[place], "font": font})
-    return theme.figure(
-        data,
-        height=520 if count == 1 else 420,
-        annotations=notes,
-        updatemenus=[] if together else [_picker(theme, titles)],
-        coloraxis=shading | {"colorbar": shading["colorbar"] | {"x": 1, "len": 0.8}},
-        margin={"l": 0, "r": 0, "t": 2 * theme.font_size, "b": 0},
-        uirevision="camera",
-        **layout,
-    )
-
-
-def _scene(theme: Theme, x_axis: Spec, y_axis: Spec, top: float, place: int, count: int) -> Spec:
-    """Height is read from the colour bar: labels on a third axis collide with the other two."""
-    font = {"size": theme.font_size, "color": theme.palette.muted}
-    look = {"gridcolor": theme.palette.grid, "zeroline": False, "showspikes": False}
-    x, y = (
-        axis | look | {"title": axis["title"] | {"font": font}, "tickfont": font, "tickangle": 0}
-        for axis in (x_axis, y_axis)
-    )
-    wide, deep, tall = BOXES[count - 1]
-    return {
-        "domain": {"x": [place / count, (place + 1) / count], "y": [0, 1]},
-        "xaxis": x | {"nticks": (6, 5, 4)[count - 1]},
-        "yaxis": y | {"nticks": 4},
-        "zaxis": look | {"range": [0, top], "title": {"text": ""}, "showticklabels": False},
-        "aspectmode": "manual",
-        "aspectratio": {"x": wide, "y": deep, "z": tall},
-        "camera": {
-            "eye": {"x": -1.1, "y": -3.0, "z": 1.6},
-            "center": {"x": -0.1, "y": 0, "z": -0.42},
-        },
-    }
-
-
-def _picker(theme: Theme, titles: list[str]) -> Spec:
-    buttons = [
-        {"label": title, "method": "restyle", "args": [{"visible": shown.tolist()}]}
-        for title, shown in zip(titles, np.eye(len(titles), dtype=bool), strict=True)
-    ]
-    # Plotly paints the chosen entry near white, whatever the theme.
-    look = {"bgcolor": LIGHT.paper, "font": {"color": LIGHT.ink, "size": theme.font_size}}
-    return {"buttons": buttons, "x": 0.01, "y": 1, "xanchor": "left", "yanchor": "top", **look}
+def _round_step(least: float) -> float:
+    power = 10 ** np.floor(np.log10(least or 1))
+    return float(next(step * power for step in (1, 2, 5, 10) if step * power >= least))

@@ -30,6 +30,8 @@ class Palette:
     """Little to much, starting from the paper."""
     order: tuple[str, ...]
     """Early to late, every step visible on the paper."""
+    kinds: tuple[str, ...]
+    """Left blank, guessed and hurried. They differ in lightness, so that they print in grey."""
 
 
 LIGHT = Palette(
@@ -40,6 +42,7 @@ LIGHT = Palette(
     groups=("#0068b0", "#c44e00", "#007a5a", "#a8438c", "#8a6b00", "#4b3fb0", "#3d4554"),
     ramp=("#f7fafd", "#bfdcf0", "#62aadb", "#2a6cb8", "#2b2a7c"),
     order=("#9cc3e0", "#4f8fcb", "#6a51a8", "#b8337a", "#e8590c"),
+    kinds=("#27406e", "#3f9bd8", "#f5c451"),
 )
 DARK = Palette(
     paper="#171b23",
@@ -49,6 +52,7 @@ DARK = Palette(
     groups=("#5cb8f0", "#ff9552", "#3ccfa0", "#eb9ad2", "#ecd24a", "#a99cff", "#cfd5e0"),
     ramp=("#1d2431", "#27508a", "#2f8ac6", "#7fd0e8", "#f4fbd8"),
     order=("#44688c", "#4f9be0", "#a48cf0", "#f078b4", "#ffb057"),
+    kinds=("#b9d3f5", "#2f8ac6", "#e0a92e"),
 )
 
 
@@ -132,7 +136,8 @@ class Theme:
             "xaxis": axis,
             "yaxis": axis,
             "showlegend": False,
-            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": font},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": font}
+            | {"traceorder": "normal", "itemclick": False, "itemdoubleclick": False},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": colors.paper, "bordercolor": colors.muted, "font": font},
             "modebar": {"bgcolor": colors.paper, "color": colors.muted, "activecolor": colors.ink},
