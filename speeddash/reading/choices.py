@@ -9,13 +9,26 @@ from pandas.api.types import is_list_like
 from speeddash.errors import InputError
 from speeddash.reading.files.table import as_text
 
-ROLES = ("item", "id", "group", "form", "minutes", "ignore", "answer", "points", "key", "position")
+ROLES = (
+    *("item", "answer", "points", "out of", "key", "position", "seconds", "section", "pretest"),
+    *("id", "group", "form", "minutes", "extra time", "weight", "cluster"),
+    *("time used", "start", "end", "ignore"),
+)
 """With one row per answer, "item" is the column that names the item."""
+
+FILE_ROLES = ("responses", "key", "item map", "times", "roster", "ignore")
+"""A roster has a row for each examinee, whose columns are added to the responses by id."""
+
+MAP_FIELDS = ("section", "position", "key", "points", "options", "passage", "pretest")
+"""What an item map can say about an item, beside the forms that have it."""
 
 MEANINGS = ("no answer", "omitted", "not reached", "not presented", "wrong", "right")
 """A "no answer" is omitted before an examinee's last answer, and not reached after it."""
 
-PARTIAL = ("full", "any")
+PARTIAL = ("points", "full", "any")
+ORDERS = ("known", "lost", "adaptive")
+UNITS = {"milliseconds": 0.001, "seconds": 1.0, "minutes": 60.0, "hours": 3600.0}
+"""The seconds in each."""
 ENDINGS = ("not presented", "not reached")
 
 
@@ -27,6 +40,8 @@ class Choices:
     """The right answers as typed, or one line for each form: `A: BDCA...`."""
     key_row: int | None = None
     """The row of the file that holds the key."""
+    own_key: bool = True
+    """Whether a key in a row or in columns of the responses counts."""
     items: tuple[str, ...] = ()
     """The first and the last item."""
     roles: Mapping[str, str] = field(default_factory=dict)
@@ -34,26 +49,48 @@ class Choices:
     codes: Mapping[str, str] = field(default_factory=dict)
     """What a cell holds to one of `MEANINGS`."""
     partial: str | None = None
-    """Which partial credit is right: only "full" credit, or "any"."""
+    """Partial credit stays as "points", the default. Or only "full" credit is right, or "any"."""
+    scored: bool = False
+    """Digits are the points earned, even if they look like the options chosen."""
     endings: str | None = None
     """Where it is unclear why a group answered none of the last items: one of `ENDINGS`."""
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Form to its items' names in the order of testing."""
     same_items: bool = False
     """Each column holds the same item on every form, even if its difficulty suggests not."""
-    sort_items: bool = False
-    """Order the items by the numbers in their names, not as the file has them."""
+    different_items: str | None = None
+    """A column whose levels took different items under the same headings."""
+    sort_items: bool | None = None
+    """Order the items by the numbers in their names (True), or as the file has them (False)."""
+    order: str | None = None
+    """One of `ORDERS`. With "known", everyone saw the items in the order read, and under one clock
+    unless there are `sections`. With "lost", the order of testing was not recorded."""
+    sections: Mapping[str, str] = field(default_factory=dict)
+    """Item name to its separately timed section. Any other item goes with the one before it."""
+    one_clock: bool = False
+    """The test has no separately timed sections, whatever its names or columns suggest."""
+    item_edits: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Item name to any of `MAP_FIELDS` with its value as typed. These overrule an item map."""
+    item_time_unit: str | None = None
+    """One of `UNITS`."""
+    time_used_unit: str | None = None
+    running_clock: bool | None = None
+    """Whether the item times are readings of a running clock."""
     options: Mapping[str, int] = field(default_factory=dict)
     """Item name to its number of answer options; 0 is constructed response."""
     exclude_items: tuple[str, ...] = ()
     exclude_ids: tuple[str, ...] = ()
     exclude_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Column name to the levels whose examinees are set aside."""
+    file_roles: Mapping[str, str] = field(default_factory=dict)
+    """The name of a file or sheet to one of `FILE_ROLES`."""
     sheets: tuple[str, ...] = ()
     """The sheets that hold responses."""
     header: int | None = None
     """The row that names the columns; 0 for none."""
     encoding: str | None = None
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """File name to its own encoding, in place of `encoding`."""
 
     def __post_init__(self) -> None:
         for name, given, known in (
@@ -61,6 +98,10 @@ class Choices:
             ("meaning", self.codes.values(), MEANINGS),
             ("value of partial", {self.partial} - {None}, PARTIAL),
             ("value of endings", {self.endings} - {None}, ENDINGS),
+            ("value of order", {self.order} - {None}, ORDERS),
+            ("unit", {self.item_time_unit, self.time_used_unit} - {None}, tuple(UNITS)),
+            ("role of a file", self.file_roles.values(), FILE_ROLES),
+            ("column of an item map", set().union(*self.item_edits.values()), MAP_FIELDS),
         ):
             for value in set(given) - set(known):
                 raise InputError(f"'{value}' is not a {name}. Choose from: {', '.join(known)}.")
@@ -96,6 +137,10 @@ class Choices:
         def plain(name: str, value: Any) -> Any:
             if name in ("orders", "exclude_groups"):
                 return {as_text(label): texts(entry) for label, entry in value.items()}
+            if name == "item_edits":
+                return {as_text(item): plain("sections", edits) for item, edits in value.items()}
+            if name == "sections":
+                return {as_text(label): as_text(entry) for label, entry in value.items()}
             if isinstance(getattr(defaults, name), Mapping):
                 return {as_text(label): entry for label, entry in value.items()}
             return texts(value) if isinstance(getattr(defaults, name), tuple) else value
