@@ -1,6 +1,6 @@
 """Numbers and lists as a sentence has them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import ndtr
@@ -9,13 +9,19 @@ from speeddash.conditions.groups import EVERYONE
 
 HEADLINE_WORDS = 20
 """The most that a headline may have. A user's label counts as one word."""
+LONGEST_NAMES = 45
+"""In characters. A longer list of groups is counted, not named."""
+
+
+def fitting(*wordings: str) -> str:
+    """The first wording that is short enough for a headline, or else the last."""
+    return next((one for one in wordings if len(one.split()) <= HEADLINE_WORDS), wordings[-1])
 
 
 def percent(share: float) -> str:
-    """Whole percents, with a decimal where rounding would claim none or all."""
-    if 0 < share < 0.0005 or 0.9995 <= share < 1:
-        return "under 0.1%" if share < 0.5 else "over 99.9%"
-    return f"{share:.1%}" if 0 < share < 0.0095 or 0.995 <= share < 1 else f"{share:.0%}"
+    """Whole percents, which never round to none or to all."""
+    text = f"{share:z.0%}"
+    return {"0%": "under 1%", "100%": "over 99%"}.get(text, text) if 0 < share < 1 else text
 
 
 def in_ten(share: float) -> str:
@@ -33,7 +39,7 @@ def span(low: float, high: float) -> str:
 def between(low: float, high: float, brief: bool = False) -> str:
     """The 95% interval of a share, to follow its estimate; nothing while there is none."""
     kind = "" if brief else "95% interval "
-    return "" if np.isnan(low) else f" ({kind}{percent(low)} to {percent(high)})"
+    return "" if np.isnan(low) else f" ({kind}{span(low, high)})"
 
 
 def amount(value: float) -> str:
@@ -68,9 +74,9 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: Iterable[object], most: int = 4) -> str:
+def listed(things: Iterable[object], most: int = 4) -> str:
     """Such as "a, b and c", or "a, b, c and 6 more"."""
-    words = [str(name) for name in names]
+    words = [str(thing) for thing in things]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
@@ -79,6 +85,12 @@ def listed(names: Iterable[object], most: int = 4) -> str:
 def name(label: str) -> str:
     """A group in a sentence. The quotes keep a label such as 2 from reading as a number."""
     return "all examinees" if label == EVERYONE else f"“{label}”"
+
+
+def names(labels: Sequence[str], noun: str = "group") -> str:
+    """Groups by name where that is short enough for a headline, and otherwise by number."""
+    named = listed(map(name, labels), len(labels))
+    return named if len(named) <= LONGEST_NAMES or len(labels) == 1 else count(len(labels), noun)
 
 
 def p_value(p: float) -> str:
