@@ -70,6 +70,8 @@ class Theme:
     dark: bool = False
     large: bool = False
     """For slides: text of 20 px, and a chart that fills its box, which is 460 px high or more."""
+    narrow: bool = False
+    """For a screen under 700 px wide: panels stand under one another, and surfaces lie flat."""
 
     @property
     def palette(self) -> Palette:

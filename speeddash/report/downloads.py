@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from speeddash.findings.deck import Deck
-from speeddash.findings.display import Display
+from speeddash.report.contents import Report
 from speeddash.report.html import report_html
 from speeddash.report.tables import csv_archive
 from speeddash.report.workbook import workbook
-from speeddash.review.review import Review
 
-DOWNLOADS: dict[str, Callable[[Review, Display, Deck], bytes]] = {
-    "report.html": lambda review, display, deck: report_html(review, display, deck.title).encode(),
-    "tables.xlsx": lambda review, display, deck: workbook(review, display),
-    "tables.zip": lambda review, display, deck: csv_archive(review, display),
+DOWNLOADS: dict[str, Callable[[Report], bytes]] = {
+    "report.html": lambda one: report_html(one.review, one.display, one.deck.title).encode(),
+    "tables.xlsx": lambda one: workbook(one.review, one.display),
+    "tables.zip": lambda one: csv_archive(one.review, one.display),
 }
 """By file name. Only the last two hold examinee ids."""
