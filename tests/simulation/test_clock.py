@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import speeddash
-from speeddash.simulation.clock import HABITS, MIXED, Group, simulate
+from speeddash.simulation.clock import HABITS, MIXED, Group, simulate, simulate_sections
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -53,3 +53,33 @@ def test_responses_are_those_that_the_file_holds(shuffled):
     np.testing.assert_array_equal(direct.scored, read.scored[direct.scored.columns])
     assert direct.columns["group"].tolist() == ["short", "long"] * 30
     assert direct.time_used.to_numpy() == pytest.approx(sitting.time_used, rel=1e-5)
+
+
+def test_each_section_has_its_own_clock_and_the_same_people():
+    sections = {"Reading": {"short": 0.4, "items": 20}, "Maths": {}}
+    battery = simulate_sections(sections, examinees=300)
+    reading, maths = battery.responses(time_used=True).sections.values()
+    assert reading.not_reached[:, -1].mean() == pytest.approx(0.4, abs=0.02)
+    assert not maths.not_reached.any()
+    assert np.corrcoef(reading.total, maths.total)[0, 1] > 0.6
+    assert maths.time_used.max() < 60 * battery.minutes["Maths"]
+    assert list(battery.frame()) == ["id", *reading.item_names, *maths.item_names]
+
+
+def test_the_truth_is_weighted_and_on_standard_time():
+    sitting = simulate(short=0.4, weighted=True, schools=20, extra_time=0.1)
+    data = sitting.responses()
+    standard, blank = data.examinees["extra_time"] == 1, data.not_reached[:, -1]
+    truth = np.average(blank[standard], weights=data.weight[standard])
+    assert sitting.affected()[-1] == pytest.approx(truth)
+    assert truth < blank[standard].mean() - 0.03
+    assert blank[~standard].mean() < blank[standard].mean()
+    assert list(sitting.frame())[:4] == ["id", "school", "weight", "extra time"]
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+def test_forms_from_a_bank_repeat_no_item_and_follow_ability_if_adaptive(adaptive):
+    people = simulate(examinees=300, items=20, bank=200, adaptive=adaptive).people
+    assert (np.diff(np.sort(people.item)) > 0).all()
+    link = np.corrcoef(people.placed("b").mean(axis=1), people.examinees["theta"])[0, 1]
+    assert link == pytest.approx(0.85 * adaptive, abs=0.15)

@@ -78,7 +78,8 @@ def _hurrying(people: People, limit: Floats) -> Conduct:
 
 
 def _after_quitting(people: People) -> Bools:
-    return np.arange(people.need.shape[1]) >= people.own("quits_after")
+    length = people.need.shape[1]
+    return np.arange(length) >= people.own("quits_at") * length
 
 
 def _quits(people: People, limit: Floats) -> Bools:

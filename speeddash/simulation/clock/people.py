@@ -13,6 +13,9 @@ FAVOURITE = 3
 """The option, C, that those who guess on one option choose."""
 ITEM_SECONDS, CLICK_SECONDS = 55.0, 2.0
 TIME_SD, PASSAGE_SD, MOST_STEPS = 0.5, 0.5, 3
+EXTRA_TIME, EXTRA_NEED = 1.5, 1.25
+SCHOOL_SD = 0.4
+"""The part of the SD of ability, and of speed, that lies between schools."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +29,9 @@ class People:
     items: pd.DataFrame
     """name, a, b, floor, steps, options (0 if open), key (from 1) and seconds (the median)."""
     examinees: pd.DataFrame
-    """id, group, theta, speed, habit, time (the factor on the limit), and what they would do:
-    `quits_after` so many items, and then `leaves`; `hurries_from` a share of the limit; and
-    `reviews_until` a share of it."""
+    """id, group, theta, speed, habit, school, weight, time (the factor on the limit, with their
+    `extra_time`), and what they would do: `quits_at` a share of the items, and then `leaves`;
+    `hurries_from` a share of the limit; and `reviews_until` a share of it."""
     item: Ints
     need: Floats
     """Seconds to work the item in full."""
@@ -57,15 +60,19 @@ class People:
         return self.examinees[column].to_numpy()[:, None]
 
 
-def draw_people(scenario: Scenario, rng: np.random.Generator) -> People:
-    """Draw the items, the examinees, and what each would do with each item."""
-    items, examinees = _items(scenario, rng), _examinees(scenario, rng)
+def draw_people(
+    scenario: Scenario, rng: np.random.Generator, examinees: pd.DataFrame | None = None
+) -> People:
+    """Draw the items, the examinees unless they are given, and what each would do with each."""
+    items = _items(scenario, rng)
+    examinees = _examinees(scenario, rng) if examinees is None else examinees
     shape = scenario.examinees, scenario.items
-    item = np.broadcast_to(np.arange(scenario.items), shape)
-    item = rng.permuted(item, axis=1) if scenario.shuffled else item
+    item: Ints = np.broadcast_to(np.arange(len(items)), (scenario.examinees, len(items)))
+    item = (rng.permuted(item, axis=1) if scenario.own_orders else item)[:, : scenario.items]
     margin = _ability(scenario, examinees, rng) - items["b"].to_numpy()
     worked, omits = _credit(items, margin, rng), _omits(scenario, margin, rng)
-    margin, worked, omits = (np.take_along_axis(v, item, axis=1) for v in (margin, worked, omits))
+    item = _adapted(items, worked, scenario.items, rng) if scenario.adaptive else item
+    margin = np.take_along_axis(margin, item, axis=1)
 
     speed = examinees[["speed"]].to_numpy() + scenario.learning * np.linspace(-0.5, 0.5, shape[1])
     one_option = examinees[["habit"]].to_numpy() == "one option"
@@ -77,14 +84,26 @@ def draw_people(scenario: Scenario, rng: np.random.Generator) -> People:
         item,
         need=items["seconds"].to_numpy()[item] * rng.lognormal(-speed, TIME_SD),
         click=CLICK_SECONDS * rng.lognormal(0, 0.4, shape),
-        worked=worked,
+        worked=np.take_along_axis(worked, item, axis=1),
         guess=np.where(one_option, FAVOURITE, rng.integers(1, scenario.options + 1, shape)),
         distractor=other % scenario.options + 1,
         looks_hard=rng.normal(margin, 0.7) < -0.8,
-        omits=omits,
+        omits=np.take_along_axis(omits, item, axis=1),
         luck=rng.random(shape),
         unevenness=rng.lognormal(0, 0.3, shape),
     )
+
+
+def _adapted(items: pd.DataFrame, worked: Ints, length: int, rng: np.random.Generator) -> Ints:
+    """An unused item near a level that steps up after a right answer and down after a wrong one."""
+    rows, level = np.arange(len(worked)), np.zeros((len(worked), 1))
+    chosen = np.empty((len(worked), length), int)
+    difficulty = rng.normal(items["b"], 0.2, worked.shape)
+    for position in range(length):
+        chosen[:, position] = item = np.abs(difficulty - level).argmin(axis=1)
+        difficulty[rows, item] = np.inf
+        level[:, 0] += ((worked[rows, item] > 0) - 0.6) * 4 / (position + 4)
+    return chosen
 
 
 def _ending(count: int, last: int) -> Bools:
@@ -92,7 +111,7 @@ def _ending(count: int, last: int) -> Bools:
 
 
 def _items(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
-    count = scenario.items
+    count = scenario.bank or scenario.items
     b = rng.normal(0, 0.8, count)
     b = (np.sort(b) if scenario.ordered else b) + scenario.hard_ending * _ending(count, count // 4)
     steps = np.where(
@@ -115,13 +134,22 @@ def _items(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _examinees(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
-    count, length, habits = scenario.examinees, scenario.items, scenario.habits
+    count, habits = scenario.examinees, scenario.habits
     weights = pd.Series({habits: 1.0} if isinstance(habits, str) else habits)
     if unknown := set(weights.index) - set(HABITS):
         raise ValueError(f"Unknown habits {sorted(unknown)}: choose from {HABITS}.")
     groups = pd.DataFrame(scenario.groups or (Group("all"),))
     group = groups.iloc[np.arange(count) % len(groups)].reset_index(drop=True)
     ability, pace = rng.standard_normal((2, count))
+    school, weight, extra = np.full(count, -1), np.ones(count), np.zeros(count, bool)
+    if scenario.schools:
+        school = rng.integers(scenario.schools, size=count)
+        shared = rng.normal(0, SCHOOL_SD, (2, scenario.schools))[:, school]
+        ability, pace = shared + np.sqrt(1 - SCHOOL_SD**2) * np.array([ability, pace])
+    if scenario.weighted:
+        weight = rng.lognormal(3 + 0.2 * pace, 0.4)
+    if scenario.extra_time:
+        extra = rng.random(count) < scenario.extra_time
     pace = scenario.correlation * ability + np.sqrt(1 - scenario.correlation**2) * pace
     will, when = rng.random((2, count))
     walks_out, gives_up = will < scenario.walk_out, will > 1 - scenario.give_up
@@ -131,11 +159,14 @@ def _examinees(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
             "id": [f"S{number + 1:05}" for number in range(count)],
             "group": group["name"],
             "theta": group["ability"] + ability,
-            "speed": group["speed"] + scenario.speed_sd * pace,
+            "speed": group["speed"] + scenario.speed_sd * pace - np.log(EXTRA_NEED) * extra,
             "habit": rng.choice(weights.index, count, p=weights / weights.sum()),
-            "time": group["time"],
+            "school": school,
+            "weight": weight,
+            "extra_time": EXTRA_TIME**extra,
+            "time": group["time"] * EXTRA_TIME**extra,
             "harder_ending": group["harder_ending"],
-            "quits_after": np.ceil(quits_at * length).astype(int),
+            "quits_at": quits_at,
             "leaves": walks_out | (rng.random(count) < 0.5),
             "hurries_from": rng.uniform(0.4, 0.6, count),
             "reviews_until": rng.uniform(0.96, 1, count) * (rng.random(count) < scenario.review),
@@ -145,7 +176,7 @@ def _examinees(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
 
 def _ability(scenario: Scenario, examinees: pd.DataFrame, rng: np.random.Generator) -> Floats:
     """(examinees, items) the ability that each brings to each item."""
-    count = scenario.items
+    count = scenario.bank or scenario.items
     late = rng.normal(-examinees[["harder_ending"]].to_numpy(), scenario.final_topic)
     ability = examinees[["theta"]].to_numpy() + late * _ending(count, count // 4)
     if scenario.passages:
@@ -170,5 +201,5 @@ def _omits(scenario: Scenario, margin: Floats, rng: np.random.Generator) -> Bool
     """(examinees, items): some people omit far more readily than others."""
     reluctance = rng.normal(0, 1.2, (len(margin), 1)) - 0.7 * margin
     reluctance += rng.logistic(size=margin.shape)
-    is_open = _ending(scenario.items, scenario.open_ending)
+    is_open = _ending(margin.shape[1], scenario.open_ending)
     return (reluctance > np.quantile(reluctance, 1 - scenario.omit)) | is_open & (reluctance > 1)

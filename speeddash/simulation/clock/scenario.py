@@ -38,6 +38,12 @@ class Scenario:
     minutes: float | None = None
     """The limit itself, in place of `short`. An item takes about a minute."""
     groups: tuple[Group, ...] = ()
+    extra_time: float = 0.0
+    """The share who are given half as much time again. They need about a quarter more."""
+    schools: int = 0
+    """The number of schools sampled, which differ in ability and in speed."""
+    weighted: bool = False
+    """Examinees have sampling weights, which are larger for the quick."""
 
     review: float = 0.0
     """The share who spend their spare time going over their answers."""
@@ -74,3 +80,11 @@ class Scenario:
     """The share of items that are worth two or three points."""
     shuffled: bool = False
     """Each examinee has an order of their own."""
+    bank: int = 0
+    """The number of items from which each examinee's own are drawn."""
+    adaptive: bool = False
+    """Each item is drawn from the bank to suit how the examinee would do on those before."""
+
+    @property
+    def own_orders(self) -> bool:
+        return self.shuffled or self.bank > 0

@@ -38,7 +38,12 @@ def simulate(scenario: Scenario | None = None, seed: int = 0, **changes: Any) ->
         The sitting, with its tables and its truth.
     """
     scenario = replace(scenario or Scenario(), **changes)
-    people = draw_people(scenario, np.random.default_rng(seed))
+    return seat(draw_people(scenario, np.random.default_rng(seed)))
+
+
+def seat(people: People) -> "Sitting":
+    """Under the limit that their scenario calls for."""
+    scenario = people.scenario
     need = people.need.sum(axis=1) / people.examinees["time"].to_numpy() / 60
     enough = np.quantile(need, 1 - scenario.short) if scenario.short else AMPLE * need.max()
     return Sitting(people, scenario.minutes or round(float(enough), 1))
@@ -109,8 +114,8 @@ class Sitting:
         """
         people, blank = self.people, np.isnan(self.scores)
         ended = np.logical_and.accumulate(blank[:, ::-1], axis=1)[:, ::-1]
-        count, shuffled, items = len(blank), people.scenario.shuffled, people.items
-        about = self._about(time_used=False).drop(columns="id")
+        count, shuffled, items = len(blank), people.scenario.own_orders, people.items
+        about = self._conditions
         return Responses(
             orders=people.item[: count if shuffled else 1].astype(np.int16),
             form=np.arange(count) * shuffled,
@@ -122,6 +127,8 @@ class Sitting:
             examinees=examinee_table(
                 pd.Index(people.examinees["id"]),
                 included=~ended[:, 0],
+                cluster=people.examinees["school"],
+                **people.examinees[["weight", "extra_time"]],
                 time_used=self.time_used.round() if time_used else np.nan,
             ),
             columns=about.astype({n: pd.CategoricalDtype(about[n].unique()) for n in about}),
@@ -141,10 +148,12 @@ class Sitting:
             times: Add each item's seconds, as `Q7_seconds`.
             time_used: Add `Duration (in seconds)`.
         """
-        names, place = self.people.items["name"], np.argsort(self.people.item, axis=1)
+        names = self.people.items["name"]
 
         def table(values: np.ndarray, suffix: str = "") -> pd.DataFrame:
-            return pd.DataFrame(np.take_along_axis(values, place, 1), columns=list(names + suffix))
+            cells = np.full((len(values), len(names)), np.nan, values.dtype)
+            np.put_along_axis(cells, self.people.item, values, axis=1)
+            return pd.DataFrame(cells, columns=list(names + suffix))
 
         parts = [self._about(time_used), table(self._cells(raw))]
         if times:
@@ -184,11 +193,14 @@ class Sitting:
         return np.nansum(unlimited.scores, axis=1) - np.nansum(self.scores, axis=1)
 
     def affected(self, group: str | None = None) -> Floats:
-        """(positions,) the share who lost more items than follow each position."""
-        lost = self.items_lost
-        lost = lost if group is None else lost[self.people.examinees["group"] == group]
-        length = self.people.scenario.items
-        return np.bincount(lost, minlength=length + 1)[:0:-1].cumsum() / len(lost)
+        """(positions,) the weighted share who lost more items than follow each position.
+
+        It is among those on standard time, and in `group` if one is named.
+        """
+        who = self.people.examinees.assign(lost=self.items_lost).query("extra_time == 1")
+        who = who if group is None else who[who["group"] == group]
+        counts = np.bincount(who["lost"], who["weight"], self.people.scenario.items + 1)
+        return counts[:0:-1].cumsum() / counts.sum()
 
     @property
     def _worked(self) -> Bools:
@@ -197,10 +209,23 @@ class Sitting:
     def _cells(self, raw: bool) -> np.ndarray:
         return _letters(self.answers) if raw else self.scores
 
+    @property
+    def _conditions(self) -> pd.DataFrame:
+        """The group and the standard limit, where they vary."""
+        examinees = self.people.examinees
+        conditions = examinees[["group"] if self.people.scenario.groups else []]
+        limit = (self.limit / examinees["extra_time"]).map("{:.4g} min".format)
+        return conditions.assign(limit=limit) if limit.nunique() > 1 else conditions
+
     def _about(self, time_used: bool) -> pd.DataFrame:
-        about = self.people.examinees[["id", "group"] if self.people.scenario.groups else ["id"]]
-        if np.ptp(self.limit):
-            about = about.assign(limit=[f"{minutes:.4g} min" for minutes in self.limit])
+        examinees, scenario = self.people.examinees, self.people.scenario
+        about = examinees[["id"]].join(self._conditions)
+        if scenario.schools:
+            about["school"] = examinees["school"].map("School {}".format)
+        if scenario.weighted:
+            about["weight"] = examinees["weight"].round(2)
+        if scenario.extra_time:
+            about["extra time"] = examinees["extra_time"]
         if time_used:
             about = about.assign(**{"Duration (in seconds)": self.time_used.round()})
         return about
