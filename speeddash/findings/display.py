@@ -45,16 +45,19 @@ class Display:
     """The raw-to-scale table, as pairs of points and the score reported for them."""
     plan_minutes: float | None = None
     plan_items: int | None = None
+    section_minutes: tuple[tuple[str, float], ...] = ()
+    """The minutes planned for each section by name; one that is not named keeps its own."""
     dropped: tuple[str, ...] = ()
     """The names of the items that a plan from times leaves out."""
     rapid_seconds: float | None = None
     """An answer given in less than this is rapid. None: in under a tenth of the item's mean."""
     dark: bool = False
     large: bool = False
+    narrow: bool = False
 
     @property
     def theme(self) -> Theme:
-        return Theme(self.dark, self.large)
+        return Theme(self.dark, self.large, self.narrow)
 
     def columns(self, review: Review) -> tuple[str, ...]:
         """The columns that tell the groups shown apart."""
