@@ -2,10 +2,13 @@
 
 from speeddash.errors import InputError
 
-MAX_BYTES = 500_000_000
+MAX_BYTES = 2_000_000_000
+MAX_WHOLE_BYTES = 500_000_000
+"""A workbook, or JSON that is not in lines, is read whole, at several times its size."""
+MAX_ROWS = 100_000_000
 MAX_EXAMINEES = 2_000_000
-MAX_ITEMS = 500
-MAX_COLUMNS = 5_000
+MAX_ITEMS = 5_000
+MAX_COLUMNS = 20_000
 MAX_FORMS = 100
 MIN_EXAMINEES = 2
 MIN_ITEMS = 3
@@ -23,17 +26,25 @@ def check_bytes(name: str, size: int, how: str = "") -> None:
         )
 
 
+def check_whole(name: str, size: int) -> None:
+    if size > MAX_WHOLE_BYTES:
+        raise TooLarge(
+            f"'{name}' is {size / 1e6:,.0f} MB unpacked, and the limit for its kind is "
+            f"{MAX_WHOLE_BYTES / 1e6:,.0f} MB. Save it as CSV, which can be larger."
+        )
+
+
 def check_shape(name: str, rows: int, columns: int) -> None:
     """No file within `MAX_BYTES` fills more cells than it has bytes."""
     if columns > MAX_COLUMNS:
         raise TooLarge(
             f"'{name}' has {columns:,} columns, and the limit is {MAX_COLUMNS:,}, of which "
-            f"{MAX_ITEMS} can be items. Give each examinee a row, and keep one timed section."
+            f"{MAX_ITEMS:,} can be items. Give each examinee a row."
         )
-    if rows * columns > MAX_BYTES:
+    if rows > MAX_ROWS or rows * columns > MAX_BYTES:
         raise TooLarge(
             f"'{name}' spans {rows:,} rows and {columns:,} columns, and the limit is "
-            f"{MAX_BYTES:,} cells. Delete stray cells far from the data."
+            f"{MAX_ROWS:,} rows or {MAX_BYTES:,} cells. Take a random sample of examinees."
         )
 
 
@@ -48,6 +59,6 @@ def check_examinees(count: int) -> None:
 def check_items(count: int) -> None:
     if count > MAX_ITEMS:
         raise TooLarge(
-            f"There are {count:,} items, and the limit is {MAX_ITEMS}. Keep one separately timed "
-            "section, or name its first and last item (option: items)."
+            f"There are {count:,} items, and the limit is {MAX_ITEMS:,}. Keep a part of them, "
+            "by naming its first and last item (option: items)."
         )

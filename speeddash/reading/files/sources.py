@@ -1,163 +1,113 @@
-"""Any container to tables. What a file begins with says more than its extension."""
+"""Any file to tables. What a file begins with says more than its extension."""
 
-import zipfile
-from collections.abc import Iterator, Sequence
+import codecs
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
-import python_calamine as calamine
+import pyarrow as pa
 
 from speeddash.errors import InputError
-from speeddash.reading import cells
-from speeddash.reading.files import limits
-from speeddash.reading.files.table import Column, Table, as_text, encode, from_rows
+from speeddash.reading.files import archives, limits
+from speeddash.reading.files.frames import from_frame, read_parquet
+from speeddash.reading.files.packages import READERS, read_package
+from speeddash.reading.files.table import Table
 from speeddash.reading.files.text import read_text
+from speeddash.reading.files.workbooks import is_workbook, read_workbook
 
 Source: TypeAlias = Path | pd.DataFrame
 
-ZIP, OLD_EXCEL, SPSS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", (b"$FL2", b"$FL3")
-LONG_COLUMNS = 30
-"""A file with more columns has a row for each examinee, not for each answer."""
-PACKAGES = {".por": "read_por", ".dta": "read_dta", ".sas7bdat": "read_sas7bdat"}
-PACKAGES |= {".xpt": "read_xport"}
+SIGNATURES = {
+    b"PK\x03\x04": "zip",
+    b"\x1f\x8b": "gzip",
+    b"\xd0\xcf\x11\xe0": "workbook",
+    b"PAR1\x15": "parquet",
+    b"$FL2": ".sav",
+    b"$FL3": ".sav",
+}
 
 
 def load(source: Source, encoding: str | None = None, most: int | None = None) -> list[Table]:
-    """A table for each sheet that is not empty: all of it, or the first `most` rows of a text."""
+    """A table for each sheet that is not empty, and for each file in an archive.
+
+    encoding: that of the text in the file. None takes the declared or the likeliest one.
+    most: read only so many lines of a text file.
+    """
     if isinstance(source, pd.DataFrame):
-        name, tables = "the table", [from_frame("the table", source)]
+        name = "the table"
+        tables = [replace(from_frame(name, source), file=name)]
     else:
-        name = source.name
-        try:
-            tables = _open(source, encoding, most)
-        except (InputError, KeyboardInterrupt, SystemExit):
-            raise
-        except OSError as error:
-            reason = error.strerror or "it is damaged"
-            raise InputError(f"'{source}' cannot be opened: {reason}. Check the file.") from error
-        # The parsers raise many types on a damaged file, and Rust's panics are not Exceptions.
-        except BaseException as error:
-            raise InputError(
-                f"'{name}' cannot be read: it is damaged, cut short or protected by a password "
-                f"({str(error).strip()[:100]}). Save it again as CSV or Excel."
-            ) from error
+        name, tables = source.name, _file(source, _known(encoding), most)
     if filled := [table for table in tables if len(table) and table.columns]:
         return filled
     raise InputError(f"There is nothing in '{name}': it is empty. Choose the file of responses.")
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(4)
-
-
 def is_text(path: Path) -> bool:
-    return _start(path) not in (ZIP, OLD_EXCEL, *SPSS) and path.suffix.lower() not in PACKAGES
+    return _kind(path) == "text"
 
 
-def _open(path: Path, encoding: str | None, most: int | None) -> list[Table]:
-    limits.check_bytes(path.name, path.stat().st_size)
-    start = _start(path)
-    if start == ZIP:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        limits.check_bytes(path.name, unpacked, " unpacked")
-    if start in (ZIP, OLD_EXCEL):
-        return _workbook(path)
-    if reader := "read_sav" if start in SPSS else PACKAGES.get(path.suffix.lower()):
-        return [_package(path, reader)]
-    return [read_text(path, encoding, most)]
-
-
-def from_frame(name: str, frame: pd.DataFrame) -> Table:
-    limits.check_shape(name, *frame.shape)
-    columns = list(map(encode, map(as_text, frame.columns), _arrays(frame)))
-    if not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None:
-        for level, label in enumerate(frame.index.names):
-            if label is None or label not in frame.columns:
-                columns.append(
-                    encode(as_text(label) or "index", frame.index.get_level_values(level))
-                )
-    return Table(name, columns, np.arange(1, len(frame) + 1), named=True)
-
-
-def _arrays(frame: pd.DataFrame) -> Iterator[pd.Series | np.ndarray]:
-    """Each column. Making a Series of each costs more than scoring it, so numbers go in blocks."""
-    start = 0
-    for dtype, run in groupby(frame.dtypes):
-        end = start + len(list(run))
-        if isinstance(dtype, np.dtype) and dtype.kind in "fiub" and len(frame) < 100_000:
-            yield from frame.iloc[:, start:end].to_numpy().T
-        else:
-            yield from (frame.iloc[:, index] for index in range(start, end))
-        start = end
-
-
-def _workbook(path: Path) -> list[Table]:
-    with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
-        sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-        tables = [_sheet(book, sheet.name) for sheet in sheets]
-    tables = [table for table in tables if len(table)]
-    return [replace(tables[0], name=path.name)] if len(tables) == 1 else tables
-
-
-def _sheet(book: calamine.CalamineWorkbook, name: str) -> Table:
+def _known(encoding: str | None) -> str | None:
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges
-    except calamine.MergedCellsNotSupported:
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
-    except calamine.CalamineError as error:
-        if "limit" not in str(error):
-            raise
-        raise limits.TooLarge(
-            f"Sheet '{name}' spans more cells than the limit of 100,000,000. Delete stray cells "
-            "far from the data, or save it as CSV."
-        ) from error
-    limits.check_shape(name, sheet.height, sheet.width)
-    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
-    # A group's name is often merged down the rows of its examinees.
-    for (first, column), (last, _) in merged or ():
-        if first >= top and left <= column < left + sheet.width:
-            for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
-    table = from_rows(name, rows)
-    return replace(table, rows=table.rows + top)
+        return encoding and codecs.lookup(encoding).name
+    except LookupError:
+        raise InputError(
+            f"There is no encoding '{encoding}'. Choose one such as utf-8 or cp1250 "
+            "(option: encoding)."
+        ) from None
 
 
-def _package(path: Path, reader: str) -> Table:
-    import pyreadstat
-
-    read = getattr(pyreadstat, reader)
-    _, meta = read(str(path), metadataonly=True)
-    limits.check_shape(path.name, meta.number_rows or 0, meta.number_columns)
-    if meta.number_columns > LONG_COLUMNS:
-        limits.check_examinees(meta.number_rows or 0)
-    # Without this option, the codes that the file declares missing all become blanks.
-    keep = {} if reader in ("read_por", "read_xport") else {"user_missing": True}
-    frame, meta = read(str(path), **keep)
-    table = from_frame(path.name, frame)
-    return replace(table, columns=[_declared(column, meta) for column in table.columns])
+def _kind(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(8)
+    kind = next((kind for mark, kind in SIGNATURES.items() if start.startswith(mark)), None)
+    if kind == "zip" and is_workbook(path):
+        return "workbook"
+    return kind or (path.suffix.lower() if path.suffix.lower() in READERS else "text")
 
 
-def _declared(column: Column, meta: Any) -> Column:
-    labels = meta.variable_value_labels.get(column.name, {})
-    ranges: Sequence[dict[str, Any]] = meta.missing_ranges.get(column.name, [])
-    missing = {cells.token(as_text(code)) for code in meta.missing_user_values.get(column.name, [])}
-    for bounds in ranges:
-        missing.add(cells.token(as_text(bounds["lo"])))
-        if not isinstance(bounds["lo"], str):
-            values = {word: cells.number(word) for word in column.tally}
-            low, high = bounds["lo"], bounds["hi"]
-            missing |= {
-                w for w, value in values.items() if value is not None and low <= value <= high
-            }
-    return replace(
-        column,
-        labels={cells.token(as_text(value)): str(label) for value, label in labels.items()},
-        missing=frozenset(missing),
-    )
+def _file(path: Path, encoding: str | None, most: int | None, packed: bool = False) -> list[Table]:
+    """The tables of one file, or an `InputError` that holds on to nothing of what was read."""
+    refusal = InputError
+    try:
+        return _tables(path, encoding, most, packed)
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except InputError as error:
+        refusal, message = type(error), str(error)
+    except UnicodeError:
+        message = (
+            f"Some text in '{path.name}' does not fit the encoding {encoding or 'of the rest'}. "
+            "Save it as CSV UTF-8, or choose another encoding (option: encoding)."
+        )
+    # The parsers raise many types on a damaged file, and Rust's panics are not Exceptions.
+    except BaseException as error:
+        if isinstance(error, OSError) and error.filename:
+            message = f"'{path}' cannot be opened: {error.strerror}. Check the file."
+        else:
+            message = (
+                f"'{path.name}' cannot be read: it is damaged, cut short or protected by a "
+                f"password ({str(error).strip()[:100]}). Save it again as CSV or Excel."
+            )
+    finally:
+        pa.default_memory_pool().release_unused()
+    raise refusal(message)
+
+
+def _tables(path: Path, encoding: str | None, most: int | None, packed: bool) -> list[Table]:
+    limits.check_bytes(path.name, path.stat().st_size)
+    match kind := _kind(path):
+        case "zip" | "gzip" if packed:
+            raise InputError(f"'{path.name}' is an archive inside an archive. Unpack it first.")
+        case "zip" | "gzip":
+            return archives.read(path, kind, lambda inner: _file(inner, encoding, most, True))
+        case "workbook":
+            tables = read_workbook(path)
+        case "parquet":
+            tables = [read_parquet(path)]
+        case "text":
+            tables = [read_text(path, encoding, most)]
+        case _:
+            tables = [read_package(path, kind, encoding)]
+    return [replace(table, file=path.name) for table in tables]

@@ -4,14 +4,15 @@ Every rule of reading looks at the distinct values, so its cost does not grow wi
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from speeddash.arrays import Bools, Ints
 from speeddash.reading import cells
@@ -31,6 +32,16 @@ class Column:
     """Token to its value label, in the files of statistics packages."""
     missing: frozenset[str] = frozenset()
     """The tokens that such a file declares missing."""
+    role: str = ""
+    """The role that the structure of an export makes certain; empty if it must be inferred."""
+    reason: str = ""
+    """Why it has that role."""
+    item: str = ""
+    """In a wide table, the item whose points, key or seconds it holds."""
+    out_of: float | None = None
+    """The most points that a cell can hold, where the file says."""
+    unit: str = ""
+    """Of a time, where the file says: "seconds", "milliseconds" or "minutes"."""
 
     @cached_property
     def counts(self) -> Ints:
@@ -64,7 +75,12 @@ class Column:
         return lookup.take(self.codes)
 
     def empty(self) -> Bools:
-        return np.array([not value.strip() for value in self.values], dtype=bool).take(self.codes)
+        return np.array([not value.strip() for value in self.values], dtype=bool)[self.codes]
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Self:
+        """With each cell's text passed through `rewrite`."""
+        new = encode("", np.array(list(map(rewrite, self.values)), dtype=object))
+        return replace(self, codes=new.codes[self.codes], values=new.values)
 
     def take(self, rows: Ints | slice) -> Self:
         return replace(self, codes=self.codes[rows])
@@ -86,7 +102,10 @@ class Table:
     """Rows set aside as keys, by column name."""
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For stacked tables, each one's column names. The last column says whose a row is."""
-
+    encoding: str | None = None
+    """The encoding in which the file's text was read; None if its format leaves no choice."""
+    file: str = ""
+    """The name of its file, which may be one of those in an archive."""
     gathered: bool = False
     """Whether each row stands for all of one examinee's rows in the file."""
 
@@ -115,11 +134,9 @@ class Table:
         return replace(self, notes=(*self.notes, Note(text, warning)))
 
     def empty_rows(self) -> Ints:
-        rows = np.arange(len(self))
+        rows = np.arange(len(self), dtype=np.int32)
         for column in sorted(self.columns, key=lambda column: len(column.values)):
-            codes = column.codes[rows]
-            blank = [code for code in np.unique(codes) if not column.values[code].strip()]
-            rows = rows[np.isin(codes, blank)]
+            rows = rows[column.take(rows).empty()]
             if not len(rows):
                 break
         return rows
@@ -170,12 +187,13 @@ def join(pieces: Sequence[Column]) -> Column:
         return pieces[0]
     merged = encode("", np.array([value for p in pieces for value in p.values], dtype=object))
     lookups = np.split(merged.codes, np.cumsum([len(piece.values) for piece in pieces]))
-    return Column(
-        pieces[0].name,
-        np.concatenate([to.take(p.codes) for to, p in zip(lookups, pieces, strict=False)]),
-        merged.values,
-        {word: label for piece in pieces for word, label in piece.labels.items()},
-        frozenset().union(*(piece.missing for piece in pieces)),
+    return replace(
+        next((piece for piece in pieces if piece.role), pieces[0]),
+        name=pieces[0].name,
+        codes=np.concatenate([to[p.codes] for to, p in zip(lookups, pieces, strict=False)]),
+        values=merged.values,
+        labels={word: label for piece in pieces for word, label in piece.labels.items()},
+        missing=frozenset().union(*(piece.missing for piece in pieces)),
     )
 
 
@@ -185,6 +203,26 @@ def from_rows(name: str, rows: Sequence[Sequence[Any]]) -> Table:
         for values in zip_longest(*rows, fillvalue="")
     ]
     return Table(name, columns, np.arange(1, len(rows) + 1))
+
+
+def from_batches(names: Sequence[str], batches: Iterable[Iterable[pa.Array]]) -> list[Column]:
+    """Columns from batches of dictionary arrays. One batch at a time is in memory."""
+    pieces: list[list[tuple[Ints, pa.Array]]] = [[] for _ in names]
+    for batch in batches:
+        for own, array in zip(pieces, batch, strict=True):
+            values = array.dictionary
+            own.append((narrow(array.indices.to_numpy(), len(values)), values))
+    return [_unified(name, pieces.pop(0)) for name in names]
+
+
+def _unified(name: str, pieces: Sequence[tuple[Ints, pa.Array]]) -> Column:
+    if not pieces:
+        return constant(name, "", 0)
+    merged = pa.concat_arrays([values for _, values in pieces]).dictionary_encode()
+    lookup = narrow(merged.indices.to_numpy(), len(merged.dictionary))
+    starts = accumulate((len(values) for _, values in pieces), initial=0)
+    codes = [lookup[start:].take(own) for (own, _), start in zip(pieces, starts, strict=False)]
+    return Column(name, np.concatenate(codes), merged.dictionary.to_pylist())
 
 
 def pooled(columns: Iterable[Column]) -> Counter[str]:

@@ -1,0 +1,78 @@
+"""Workbooks to tables, a table for each sheet. calamine reads the cells."""
+
+import zipfile
+from dataclasses import replace
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import python_calamine as calamine
+
+from speeddash.reading.files import limits
+from speeddash.reading.files.table import Column, Table, from_rows, join
+from speeddash.reading.files.xlsx import Survey, surveyed
+
+BATCH_CELLS = 500_000
+CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+"""A zip with one of these is xlsx, xlsb or ods."""
+
+
+def is_workbook(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        return not CONTENTS.isdisjoint(archive.namelist())
+
+
+def read_workbook(path: Path) -> list[Table]:
+    contents = BytesIO(path.read_bytes())
+    surveys: dict[str, Survey] = {}
+    if contents.getvalue().startswith(b"PK"):
+        with zipfile.ZipFile(contents) as archive:
+            limits.check_whole(path.name, sum(entry.file_size for entry in archive.infolist()))
+            if "xl/workbook.xml" in archive.namelist():
+                surveys, compact = surveyed(archive)
+                contents = compact or contents
+    contents.seek(0)
+    with calamine.CalamineWorkbook.from_filelike(contents) as book:
+        sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        tables = [_sheet(book, s.name, surveys.get(s.name, Survey())) for s in sheets]
+    tables = [table for table in tables if len(table)]
+    return [replace(tables[0], name=path.name)] if len(tables) == 1 else tables
+
+
+def _sheet(book: calamine.CalamineWorkbook, name: str, survey: Survey) -> Table:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    if sheet.start is None:
+        return from_rows(name, [])
+    limits.check_shape(name, sheet.height, sheet.width)
+    top, left = sheet.start
+    # The rows come from the top of the sheet, and the columns from the first that is in use.
+    rows = islice(sheet.iter_rows(preserve_errors=True), top, None)
+    batches = []
+    while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
+        batches.append(from_rows(name, list(map(_shown, batch))).columns)
+    columns = list(map(join, zip(*batches, strict=True)))
+    # A group's name is often merged down the rows of its examinees.
+    for (first, index), (last, _) in merged:
+        if top <= first < top + sheet.height and left <= index < left + sheet.width:
+            codes = columns[index - left].codes
+            codes[first - top : last - top + 1] = codes[first - top]
+    columns = [_padded(c, survey.digits.get(left + n, 0)) for n, c in enumerate(columns)]
+    numbers = np.arange(top, top + sheet.height)
+    return Table(name, columns, numbers + 1 if survey.rows is None else survey.rows[numbers])
+
+
+def _shown(row: list[Any]) -> list[Any]:
+    """An error, such as `#REF!`, as the text that a CSV file would hold."""
+    if calamine.CellError not in set(map(type, row)):
+        return row
+    return [cell.value if isinstance(cell, calamine.CellError) else cell for cell in row]
+
+
+def _padded(column: Column, digits: int) -> Column:
+    return column.rewritten(lambda t: t.zfill(digits) if t.isdigit() else t) if digits else column
