@@ -8,16 +8,14 @@ from plotly.graph_objects import Figure
 
 from speeddash.conditions.curves import position_at
 from speeddash.figures.layers import layers
-from speeddash.figures.lines import Line, line_chart, stroke
-from speeddash.figures.panels import panel_chart
+from speeddash.figures.lines import MOST_LINES, Line, line_chart, stroke
+from speeddash.figures.panels import MOST_PANELS, panel_chart
 from speeddash.figures.theme import Spec, Style, Theme, tint
 from speeddash.review.verdict import Tolerance
 
 AXES = {"position": ("Position in the test", "d"), "share": ("Share of the test", ".0%")}
 Y_TITLE = "Share who ran out of time"
 MOST_POINTS = 5000
-MOST_LINES, MOST_PANELS = 4, 16
-"""More lines than this tangle. Past that many panels, a plot picks out the highest lines again."""
 FLAT = 0.01
 """The start of the test is left off the chart while every curve is under this share."""
 LATEST_START = 0.6

@@ -5,6 +5,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from speeddash.figures.labels import fitted
+from speeddash.figures.lines import span
 from speeddash.figures.theme import Spec, Style, Theme
 
 SLIDE_ROWS = 12
@@ -45,7 +46,12 @@ def interval_chart(
     return theme.figure(
         traces,
         height=max(220, 130 + len(labels) * max(42 if len(labels) <= 20 else 26, 14 * dots)),
-        xaxis={"title": {"text": title}, "tickformat": ".1~%" if percent else "", "nticks": 9},
+        xaxis={"title": {"text": title}, "tickformat": ".1~%" if percent else "", "nticks": 9}
+        | {
+            "range": span(
+                [figures.ravel(), [np.nan if reference is None else reference]], 0.04, 0.04
+            )
+        },
         yaxis={
             "tickvals": list(range(len(labels))),
             "ticktext": fitted(labels, 42, 2 if len(labels) <= (6 if theme.large else 20) else 1),

@@ -10,6 +10,8 @@ from speeddash.arrays import Floats
 from speeddash.figures.labels import fitted, pixels, spread
 from speeddash.figures.theme import Spec, Style, Theme, escape, tint
 
+MOST_LINES = 4
+"""More lines than this tangle, so each gets a panel."""
 MOST_LABELS = 12
 """With more lines than this, only the few that end highest keep their colour and label."""
 PLOT_HEIGHT = 340
@@ -53,10 +55,10 @@ def line_chart(
         named, rest = ranked[:5], ranked[5:]
     banded = [line for line in named if line.banded]
     ys = [line.y for line in lines] + [y for line in banded for y in (line.low, line.high)]
-    x_range = _span([line.x for line in lines] + [trace["x"] for trace in extra], 0, 0.008)
+    x_range = span([line.x for line in lines] + [trace["x"] for trace in extra], 0, 0.008)
     if x_from is not None:
         x_range[0] = x_from
-    y_range = _span([*ys, *(trace["y"] for trace in extra), [0]], 0.01, 0.06)
+    y_range = span([*ys, *(trace["y"] for trace in extra), [0]], 0.01, 0.06)
     faint = {"line": {"color": tint(theme.palette.muted, 0.35), "width": 1}}
     unlisted = {"showlegend": False}
     traces = [
@@ -114,7 +116,8 @@ def _pen(theme: Theme, style: Style) -> Spec:
     return {"color": style.color, "dash": style.dash, "width": theme.line_width}
 
 
-def _span(parts: list, below: float, above: float) -> list[float]:
+def span(parts: list, below: float, above: float) -> list[float]:
+    """An axis that holds all the values, with these shares of their width to spare."""
     values = np.concatenate(parts, dtype=float)
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     width = high - low or 0.1

@@ -10,6 +10,8 @@ from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.labels import fitted
 from speeddash.figures.theme import Spec, Theme, escape
 
+MOST_PANELS = 16
+"""Past this many, one plot that picks out the highest lines is easier to read."""
 ONE_ROW = 400
 """The height in pixels, which leaves room for a sentence and controls on a screen of 720."""
 

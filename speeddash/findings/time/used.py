@@ -1,0 +1,185 @@
+"""Time used against the limit, and score against time. Total times are enough for both."""
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from speeddash.arrays import Floats, Ints
+from speeddash.figures.clock import used_chart
+from speeddash.findings.display import Display
+from speeddash.findings.finding import Finding
+from speeddash.findings.time.split import Split
+from speeddash.findings.words import amount, count, paragraph, percent
+from speeddash.review.pace.used import NEAR, OVER, PERCENTILES, Usage, usage
+from speeddash.review.review import Review
+
+LAST = f"last {1 - NEAR:.0%}"
+SHARES = (f"In the {LAST}", "Over the limit", "Blank ending, at the limit", "Blank ending, earlier")
+BINS, WIDEST = 40, 1.5
+"""Bins up to the limit, and how many times the limit the chart may show."""
+MOST_LIMITS = 3
+"""That are marked in one panel."""
+FEWEST = 5
+"""Examinees, for a mean to be quoted."""
+SHORT_CLOCK = 0.5
+"""Item times may fall short of the clock when under this share of the unfinished are near it."""
+
+USED = (
+    "Time used is as the file gives it, or else the sum of the item times. Each examinee is set "
+    f"against their own limit, and is over it when more than {OVER - 1:.0%} past it. A blank ending "
+    "is a last item without an answer. Using the whole limit is no harm in itself, since many "
+    "spend spare time checking their answers: the Verdict view says who lacked time."
+)
+SCORE = (
+    "Examinees are sorted by time used into bands of about equal size. Each point is a band's "
+    "mean share of the points, at its median time, with a 95% interval that takes examinees as "
+    "independent. People choose their own pace, so this does not show what more time would do."
+)
+
+
+def time_used(review: Review, display: Display) -> list[Finding]:
+    split, used = Split(review, display), usage(review)
+    if used is None or not len(used.timed(split.rows)):
+        return []
+    table = split.table(pd.DataFrame([_row(used, one.rows)]) for one in split.cohorts)
+    half, most = (amount(minutes) for minutes in used.percentiles(split.rows, (0.5, 0.9)))
+    if len(limited := used.limited(split.rows)):
+        near = percent(used.mean(used.near, limited))
+        sentence = (
+            f"Half finished within {half} minutes, and {near} worked into the {LAST} of their time."
+        )
+        detail = [f"Nine in ten had finished by {most} minutes.", _endings(used, limited)]
+        if top := split.highest(table[SHARES[0]].to_numpy()):
+            detail.append(
+                f"Most in the {LAST}: {top[0]}, with {percent(table[SHARES[0]][top[1]])}."
+            )
+    else:
+        sentence = f"Half finished within {half} minutes, and nine in ten within {most}."
+        detail, table = (
+            ["Give the limit to see who came close to it."],
+            table.drop(columns=[*SHARES]),
+        )
+    finding = Finding(
+        key="time-used",
+        title="Time used",
+        sentence=sentence,
+        detail=paragraph(*detail),
+        warnings=(*_doubts(review, used, split.rows), *split.warnings),
+        table=table,
+        method=USED,
+        figure=(lambda: _chart(split, used)) if table["Median minutes"].notna().any() else None,
+        slide=True,
+        shares=SHARES if len(limited) else (),
+    )
+    return [finding]
+
+
+def score_by_time(review: Review, display: Display) -> list[Finding]:
+    split, used = Split(review, display), usage(review)
+    if used is None or not review.data.counted.any():
+        return []
+    columns = ["n", "minutes", "score", "low", "high"]
+    bands = [used.score_by_time(one.rows).reindex(columns=columns) for one in split.cohorts]
+    if max(map(len, bands)) < 2:
+        return []
+    lines = split.lines(tuple(one[columns[1:]].to_numpy(float).T) for one in bands)
+    headings = ["Examinees", "Median minutes", "Score", "95% low", "95% high"]
+    finding = Finding(
+        key="score-by-time",
+        title="Score against time",
+        sentence=_scores(used, split.rows),
+        detail="People choose their own pace, so a difference is not an effect of the limit.",
+        warnings=split.warnings,
+        table=split.table(one.set_axis(headings, axis="columns") for one in bands).astype(
+            {"Examinees": int}
+        ),
+        method=SCORE,
+        figure=lambda: split.chart(lines, "Minutes used", "Share of the points", x_format=".1~f"),
+        slide=True,
+        shares=tuple(headings[2:]),
+    )
+    return [finding]
+
+
+def _row(used: Usage, rows: Ints) -> dict[str, float]:
+    headings = (
+        "Median minutes" if x == 0.5 else f"{100 * x:.0f}th percentile" for x in PERCENTILES
+    )
+    kinds = (used.near, used.over, used.unfinished & used.near, used.unfinished & ~used.near)
+    limited = used.limited(rows)
+    return (
+        {"Examinees with a time": len(used.timed(rows))}
+        | dict(zip(headings, used.percentiles(rows), strict=True))
+        | {heading: used.mean(kind, limited) for heading, kind in zip(SHARES, kinds, strict=True)}
+    )
+
+
+def _endings(used: Usage, rows: Ints) -> str:
+    unfinished = rows[used.unfinished[rows]]
+    if not len(unfinished):
+        return "Everyone answered the last item."
+    late = int(used.near[unfinished].sum())
+    return (
+        f"Of {count(len(unfinished), 'examinee')} who left the end blank, {late:,} worked into the "
+        f"{LAST} and {len(unfinished) - late:,} stopped earlier."
+    )
+
+
+def _doubts(review: Review, used: Usage, rows: Ints) -> list[str]:
+    doubts, limited = [], used.limited(rows)
+    if missing := len(rows) - len(used.timed(rows)):
+        doubts.append(f"Left out for want of a usable time: {count(missing, 'examinee')}.")
+    if over := int(used.over[limited].sum()):
+        doubts.append(f"Over the limit, and counted in its {LAST}: {count(over, 'examinee')}.")
+    summed = review.data.examinees["time_used"].isna().all()
+    unfinished = limited[used.unfinished[limited]]
+    if summed and len(unfinished) >= FEWEST and used.mean(used.near, unfinished) < SHORT_CLOCK:
+        doubts.append(
+            "These are sums of item times. They leave out any time between items, so examinees "
+            "may have been closer to the limit than they seem."
+        )
+    return doubts
+
+
+def _scores(used: Usage, rows: Ints) -> str:
+    limited = used.limited(rows)
+    late, early = limited[used.near[limited]], limited[~used.near[limited]]
+    if min(len(late), len(early)) >= FEWEST:
+        theirs, others = (percent(used.mean(used.score, some)) for some in (late, early))
+        return f"Those who worked into the {LAST} scored {theirs}, and those who finished earlier {others}."
+    quick, slow = used.percentiles(rows, (0.25, 0.75))
+    ends = (rows[used.minutes[rows] >= slow], rows[used.minutes[rows] <= quick])
+    slowest, quickest = (percent(used.mean(used.score, some)) for some in ends)
+    return (
+        f"The slowest quarter of examinees scored {slowest}, and the quickest quarter {quickest}."
+    )
+
+
+def _chart(split: Split, used: Usage) -> Figure:
+    edges = _edges(used, split.rows)
+    timed = [len(used.timed(one.rows)) for one in split.cohorts]
+    lines = split.lines(
+        (edges, used.histogram(one.rows, edges) if n else np.array([np.nan]))
+        for one, n in zip(split.cohorts, timed, strict=True)
+    )
+    limits, captions = {}, {}
+    for one in split.groups:
+        limited = used.limited(one.rows)
+        limits[one.group] = (
+            pd.Series(used.limit[limited]).value_counts().index[:MOST_LIMITS].tolist()
+        )
+        if len(limited) and len(split.groups) <= MOST_LIMITS:
+            captions[one.group] = f"{percent(used.mean(used.near, limited))} in the {LAST}"
+    beyond = (used.minutes[split.rows] > edges[-1]).any()
+    title = "Minutes used" + " (the last bar holds all later times)" * bool(beyond)
+    colors = split.display.colors(split.review)
+    return used_chart(split.display.theme, lines, limits, colors, captions, title)
+
+
+def _edges(used: Usage, rows: Ints) -> Floats:
+    """A bin ends at the longest limit, and holds those who stopped exactly there."""
+    longest, limited = used.percentiles(rows, (0.995,))[0], used.limited(rows)
+    limit = used.limit[limited].max() if len(limited) else longest
+    bins = BINS if len(rows) >= 10 * BINS else BINS // 2
+    end = np.ceil(bins * np.clip(longest / limit, 1, WIDEST) - 1e-6)
+    return np.arange(end + 1) * limit / bins * (1 + 1e-4)

@@ -1,0 +1,94 @@
+"""The time that each examinee used, against their limit and their score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from speeddash.arrays import Bools, Floats, Ints
+from speeddash.conditions.minutes import examinee_minutes
+from speeddash.inference.profile import Z
+from speeddash.memo import remembered
+from speeddash.review.review import Review
+
+NEAR = 0.95
+"""Someone who used this share of the limit was still at work in its last 5%."""
+OVER = 1.02
+"""A little past the limit is the delay of handing in."""
+PERCENTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.95)
+MOST_BANDS, FEWEST_IN_BAND = 10, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """(examinees,) each. Methods take the rows of the examinees to describe, and are weighted."""
+
+    minutes: Floats
+    """NaN where the time is not known."""
+    limit: Floats
+    score: Floats
+    """The share of the form's points."""
+    unfinished: Bools
+    weight: Floats
+
+    @property
+    def near(self) -> Bools:
+        return self.minutes >= NEAR * self.limit
+
+    @property
+    def over(self) -> Bools:
+        return self.minutes > OVER * self.limit
+
+    def timed(self, rows: Ints) -> Ints:
+        """Those of `rows` whose time is known."""
+        return rows[~np.isnan(self.minutes[rows])]
+
+    def limited(self, rows: Ints) -> Ints:
+        """Those of `rows` whose time and limit are both known."""
+        return rows[~np.isnan(self.minutes[rows] + self.limit[rows])]
+
+    def mean(self, values: Floats | Bools, rows: Ints) -> float:
+        return float(np.average(values[rows], weights=self.weight[rows])) if len(rows) else np.nan
+
+    def percentiles(self, rows: Ints, shares: Floats | tuple[float, ...] = PERCENTILES) -> Floats:
+        if not len(rows := self.timed(rows)):
+            return np.full(len(shares), np.nan)
+        minutes, weight = self.minutes[rows], self.weight[rows]
+        return np.quantile(minutes, shares, weights=weight, method="inverted_cdf")
+
+    def histogram(self, rows: Ints, edges: Floats) -> Floats:
+        """The share in each bin. The last bin holds all later times too."""
+        rows = self.timed(rows)
+        minutes, weight = np.minimum(self.minutes[rows], edges[-1]), self.weight[rows]
+        return np.histogram(minutes, edges, weights=weight / weight.sum())[0]
+
+    def score_by_time(self, rows: Ints) -> pd.DataFrame:
+        """Bands of about equally many examinees, quickest first, with their median minutes."""
+        rows = self.timed(rows)
+        count = int(np.clip(len(rows) // FEWEST_IN_BAND, 1, MOST_BANDS))
+        edges = self.percentiles(rows, np.arange(1, count) / count)
+        band = np.searchsorted(edges, self.minutes[rows])
+        return pd.DataFrame(self._band(rows[band == number]) for number in np.unique(band))
+
+    def _band(self, rows: Ints) -> dict[str, float]:
+        score, weight = self.mean(self.score, rows), self.weight[rows]
+        margin = Z * np.linalg.norm(weight * (self.score[rows] - score)) / weight.sum()
+        figures = {"score": score, "low": score - margin, "high": score + margin}
+        return {"n": len(rows), "minutes": self.percentiles(rows, (0.5,))[0]} | figures
+
+
+@remembered
+def usage(review: Review) -> Usage | None:
+    """None where the file has no times."""
+    data = review.data
+    if data.time_used is None:
+        return None
+    seconds = data.time_used.to_numpy()
+    most = np.append(data.items["points"] * data.counted, 0)[data.orders].sum(axis=1)[data.form]
+    return Usage(
+        minutes=np.where(seconds > 0, seconds / 60, np.nan),
+        limit=examinee_minutes(data, review.settings, review.groups),
+        score=data.total / np.maximum(most, 1e-9),
+        unfinished=data.reached < data.length,
+        weight=data.weight,
+    )
