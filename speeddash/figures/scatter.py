@@ -12,7 +12,7 @@ from speeddash.figures.theme import Spec, Theme, escape, tint
 
 MOST_DOTS = 3000
 LABELLED = 5
-FAR = 1.5
+FAR = 2.5
 """A named dot is off the scale when it lies this many times the width of the crowd beyond it."""
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from speeddash.arrays import Floats
 from speeddash.figures.lines import Line
+from speeddash.figures.theme import Style
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.time.positions import POSITION
@@ -18,7 +19,7 @@ TENTH, MODEL = "Under a tenth of the mean", "Guessing, by the model"
 FEWEST = 20
 """Rapid answers, for their accuracy to be quoted."""
 METHOD = (
-    "An answer is rapid when it took under a tenth of its item's mean time (Wise and Ma, 2012), or "
+    "An answer is rapid when it took under a tenth of its item's mean time, or "
     "under a fixed number of seconds. The table gives each as a share of the timed examinees who "
     "were given that position. Rapid answers that are right no more often than chance are guesses. "
     "A threshold cannot say why someone guessed. The model's curve counts only those who guessed "
@@ -73,10 +74,12 @@ def _rows(tally: Tally, fixed: str, guessing: Floats | None) -> pd.DataFrame:
 
 
 def _rules(display: Display, rows: pd.DataFrame) -> list[Line]:
-    position = rows["Position"].to_numpy()
+    """In colours that no group has, and the model's curve in ink."""
+    palette, position = display.theme.palette, rows["Position"].to_numpy()
+    styles = (Style(palette.order[3]), Style(palette.order[2], "dot"), Style(palette.ink, "dash"))
     return [
-        Line(str(heading), display.theme.style(place), position, share.to_numpy())
-        for place, (heading, share) in enumerate(rows.drop(columns="Position").items())
+        Line(str(heading), style, position, rows[heading].to_numpy())
+        for heading, style in zip(rows.columns[1:], styles, strict=False)
     ]
 
 
@@ -95,7 +98,7 @@ def _sentence(split: Split, ordered: bool) -> str:
     if not (ordered and tally.timed[[0, -1]].all()):
         return f"Of all answers, {percent(rapid.sum() / tally.timed.sum())} were rapid."
     first, last = map(percent, ratio(rapid, tally.timed)[[0, -1]])
-    return f"In the last quarter of the test {last} of answers were rapid, against {first} in the first."
+    return f"In the test's last quarter {last} of answers were rapid, against {first} in its first."
 
 
 def _detail(split: Split, rule: str) -> str:

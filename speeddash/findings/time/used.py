@@ -17,6 +17,8 @@ LAST = f"last {1 - NEAR:.0%}"
 SHARES = (f"In the {LAST}", "Over the limit", "Blank ending, at the limit", "Blank ending, earlier")
 BINS, WIDEST = 40, 1.5
 """Bins up to the limit, and how many times the limit the chart may show."""
+HAIR = 0.01
+"""Of a bin, for rounding."""
 MOST_LIMITS = 3
 """That are marked in one panel."""
 FEWEST = 5
@@ -26,9 +28,9 @@ SHORT_CLOCK = 0.5
 
 USED = (
     "Time used is as the file gives it, or else the sum of the item times. Each examinee is set "
-    f"against their own limit, and is over it when more than {OVER - 1:.0%} past it. A blank ending "
-    "is a last item without an answer. Using the whole limit is no harm in itself, since many "
-    "spend spare time checking their answers: the Verdict view says who lacked time."
+    f"against their own limit, and is over it when more than {OVER - 1:.0%} past it. A blank "
+    "ending is a last item without an answer. Using the whole limit is no harm in itself, since "
+    "many spend spare time checking their answers: the verdict says who lacked time."
 )
 SCORE = (
     "Examinees are sorted by time used into bands of about equal size. Each point is a band's "
@@ -42,30 +44,17 @@ def time_used(review: Review, display: Display) -> list[Finding]:
     if used is None or not len(used.timed(split.rows)):
         return []
     table = split.table(pd.DataFrame([_row(used, one.rows)]) for one in split.cohorts)
-    half, most = (amount(minutes) for minutes in used.percentiles(split.rows, (0.5, 0.9)))
-    if len(limited := used.limited(split.rows)):
-        near = percent(used.mean(used.near, limited))
-        sentence = (
-            f"Half finished within {half} minutes, and {near} worked into the {LAST} of their time."
-        )
-        detail = [f"Nine in ten had finished by {most} minutes.", _endings(used, limited)]
-        if top := split.highest(table[SHARES[0]].to_numpy()):
-            detail.append(
-                f"Most in the {LAST}: {top[0]}, with {percent(table[SHARES[0]][top[1]])}."
-            )
-    else:
-        sentence = f"Half finished within {half} minutes, and nine in ten within {most}."
-        detail, table = (
-            ["Give the limit to see who came close to it."],
-            table.drop(columns=[*SHARES]),
-        )
+    limited = used.limited(split.rows)
+    sentence, detail = (
+        _against_the_limit(split, used) if len(limited) else _without_limit(split, used)
+    )
     finding = Finding(
         key="time-used",
         title="Time used",
         sentence=sentence,
-        detail=paragraph(*detail),
+        detail=detail,
         warnings=(*_doubts(review, used, split.rows), *split.warnings),
-        table=table,
+        table=table if len(limited) else table.drop(columns=[*SHARES]),
         method=USED,
         figure=(lambda: _chart(split, used)) if table["Median minutes"].notna().any() else None,
         slide=True,
@@ -114,6 +103,28 @@ def _row(used: Usage, rows: Ints) -> dict[str, float]:
     )
 
 
+def _without_limit(split: Split, used: Usage) -> tuple[str, str]:
+    half, most = map(amount, used.percentiles(split.rows, (0.5, 0.9)))
+    sentence = f"Half finished within {half} minutes, and nine in ten within {most}."
+    return sentence, "Give the limit to see who came close to it."
+
+
+def _against_the_limit(split: Split, used: Usage) -> tuple[str, str]:
+    """Minutes are quoted for everyone together only where all had the same limit."""
+    limited = used.limited(split.rows)
+    half, most = map(amount, used.percentiles(limited, (0.5, 0.9)))
+    near = f"{percent(used.mean(used.near, limited))} worked into the {LAST} of their time"
+    same = not np.ptp(used.limit[limited])
+    sentence = f"Half finished within {half} minutes, and {near}." if same else f"In all, {near}."
+    shares = np.array([used.mean(used.near, used.limited(one.rows)) for one in split.cohorts])
+    top = split.highest(shares)
+    return sentence, paragraph(
+        f"Nine in ten had finished by {most} minutes." * same,
+        top and f"Most in the {LAST}: {top[0]}, with {percent(shares[top[1]])}.",
+        _endings(used, limited),
+    )
+
+
 def _endings(used: Usage, rows: Ints) -> str:
     unfinished = rows[used.unfinished[rows]]
     if not len(unfinished):
@@ -146,7 +157,7 @@ def _scores(used: Usage, rows: Ints) -> str:
     late, early = limited[used.near[limited]], limited[~used.near[limited]]
     if min(len(late), len(early)) >= FEWEST:
         theirs, others = (percent(used.mean(used.score, some)) for some in (late, early))
-        return f"Those who worked into the {LAST} scored {theirs}, and those who finished earlier {others}."
+        return f"Those who worked into the {LAST} of their time scored {theirs}, and the rest {others}."
     quick, slow = used.percentiles(rows, (0.25, 0.75))
     ends = (rows[used.minutes[rows] >= slow], rows[used.minutes[rows] <= quick])
     slowest, quickest = (percent(used.mean(used.score, some)) for some in ends)
@@ -156,30 +167,27 @@ def _scores(used: Usage, rows: Ints) -> str:
 
 
 def _chart(split: Split, used: Usage) -> Figure:
-    edges = _edges(used, split.rows)
-    timed = [len(used.timed(one.rows)) for one in split.cohorts]
-    lines = split.lines(
-        (edges, used.histogram(one.rows, edges) if n else np.array([np.nan]))
-        for one, n in zip(split.cohorts, timed, strict=True)
-    )
     limits, captions = {}, {}
     for one in split.groups:
         limited = used.limited(one.rows)
-        limits[one.group] = (
-            pd.Series(used.limit[limited]).value_counts().index[:MOST_LIMITS].tolist()
-        )
+        limits[one.group] = list(pd.Series(used.limit[limited]).value_counts().index[:MOST_LIMITS])
         if len(limited) and len(split.groups) <= MOST_LIMITS:
             captions[one.group] = f"{percent(used.mean(used.near, limited))} in the {LAST}"
-    beyond = (used.minutes[split.rows] > edges[-1]).any()
+    longest = used.percentiles(split.rows, (0.995,))[0]
+    reach = max((limit for own in limits.values() for limit in own), default=longest)
+    width = reach / (BINS if len(split.rows) >= 10 * BINS * len(split.cohorts) else BINS / 2)
+    end = np.clip(longest, reach, WIDEST * reach)
+    edges = {label: _edges(own[0] if own else reach, width, end) for label, own in limits.items()}
+    lines = split.lines(
+        (edges[one.group], used.histogram(one.rows, edges[one.group])) for one in split.cohorts
+    )
+    beyond = (used.minutes[split.rows] > end + width).any()
     title = "Minutes used" + " (the last bar holds all later times)" * bool(beyond)
     colors = split.display.colors(split.review)
     return used_chart(split.display.theme, lines, limits, colors, captions, title)
 
 
-def _edges(used: Usage, rows: Ints) -> Floats:
-    """A bin ends at the longest limit, and holds those who stopped exactly there."""
-    longest, limited = used.percentiles(rows, (0.995,))[0], used.limited(rows)
-    limit = used.limit[limited].max() if len(limited) else longest
-    bins = BINS if len(rows) >= 10 * BINS else BINS // 2
-    end = np.ceil(bins * np.clip(longest / limit, 1, WIDEST) - 1e-6)
-    return np.arange(end + 1) * limit / bins * (1 + 1e-4)
+def _edges(limit: float, width: float, end: float) -> Floats:
+    """From 0 to `end` or just past it. A bin ends at the limit, and holds those stopped there."""
+    steps = np.arange(-np.ceil(limit / width - HAIR), np.ceil((end - limit) / width - HAIR) + 1)
+    return np.maximum(limit + (steps + HAIR) * width, 0)

@@ -9,6 +9,7 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.minutes import examinee_minutes
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
+from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
 NEAR = 0.95
@@ -60,14 +61,19 @@ class Usage:
         """The share in each bin. The last bin holds all later times too."""
         rows = self.timed(rows)
         minutes, weight = np.minimum(self.minutes[rows], edges[-1]), self.weight[rows]
-        return np.histogram(minutes, edges, weights=weight / weight.sum())[0]
+        return ratio(np.histogram(minutes, edges, weights=weight)[0], weight.sum())
 
     def score_by_time(self, rows: Ints) -> pd.DataFrame:
-        """Bands of about equally many examinees, quickest first, with their median minutes."""
+        """Bands of about equally many examinees, quickest first, with their median minutes.
+
+        Those near the limit are one band, since their times hardly differ.
+        """
         rows = self.timed(rows)
         count = int(np.clip(len(rows) // FEWEST_IN_BAND, 1, MOST_BANDS))
         edges = self.percentiles(rows, np.arange(1, count) / count)
         band = np.searchsorted(edges, self.minutes[rows])
+        if (near := self.near[rows]).sum() >= FEWEST_IN_BAND and not np.ptp(self.limit[rows]):
+            band[near] = count
         return pd.DataFrame(self._band(rows[band == number]) for number in np.unique(band))
 
     def _band(self, rows: Ints) -> dict[str, float]:
