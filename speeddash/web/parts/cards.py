@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from dash import html
+from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
 from dash.development.base_component import Component
 from plotly.graph_objects import Figure
-from plotly.io.json import to_json_plotly
 
 from speeddash.figures.theme import config
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS
-from speeddash.web.parts.components import MAX_ROWS, empty, fold, marked, table
-from speeddash.web.parts.controls import Native, go
+from speeddash.web.parts import tables
+from speeddash.web.parts.components import fold, marked, named, notice
 from speeddash.web.state.page import Page
 
 Controls = Mapping[str, Component | None]
+"""What stands above the chart of the finding with each key."""
 
 
 class Prompt(NamedTuple):
@@ -24,69 +24,69 @@ class Prompt(NamedTuple):
     key: str
     title: str
     question: str
-    control: Component
+    control: Component | None
 
 
-class Chart(Native):
-    """Drawn by assets/chart.js."""
-
-
-def graph(figure: Figure, key: str, label: str = "") -> Component:
-    """A figure without a height fills its box."""
-    drawn = figure.to_dict()
-    return Chart(
-        id=f"chart-{key}",
-        figure=to_json_plotly(drawn),
-        config=config(key) | {"responsive": False},
-        height=drawn["layout"].get("height"),
-        label=label or key,
-    )
+def register(app: Dash) -> None:
+    app.clientside_callback(ClientsideFunction("cards", "watch"), Input({"waiting": ALL}, "data"))
 
 
 def answers(
     page: Page, controls: Controls | None = None, prompts: Iterable[Prompt] = ()
 ) -> list[Component]:
     """The view's question, a card for each finding, and last those that wait for a choice."""
-    question = VIEWS[page.view].question
-    if not page.findings:
-        text = "This model has no answer to this question. The HYBRID model has."
-        return [empty(question, text, go("Use the HYBRID model", "primary", model="hybrid"))]
     findings = {finding.key: finding for finding in page.findings}
     # A prompt's card keeps its place once it is answered, and with it the focus and the scroll.
     last = [
         card(page, findings.pop(prompt.key), prompt.control)
         if prompt.key in findings
-        else _framed(*prompt)
+        else _framed(prompt.key, prompt.title, [html.P(prompt.question)], prompt.control)
         for prompt in prompts
     ]
-    first = cards(page, findings.values(), controls)
-    return [html.H2(question), *first, *last]
-
-
-def cards(
-    page: Page, findings: Iterable[Finding], controls: Controls | None = None
-) -> list[Component]:
-    """`controls` are set above the chart of the finding with their key."""
-    return [card(page, finding, (controls or {}).get(finding.key)) for finding in findings]
+    first = [card(page, one, (controls or {}).get(one.key)) for one in findings.values()]
+    return [html.H2(VIEWS[page.view].question), *first, *last]
 
 
 def card(page: Page, finding: Finding, controls: Component | None = None) -> Component:
-    chart = finding.figure and graph(finding.figure(), finding.key, finding.title)
-    # Without a chart, the table is the picture.
-    shown = chart if finding.figure else numbers(finding)
+    """Without a chart, the table is the picture."""
+    if finding.figure:
+        figure = finding.figure()
+        shown: Component | None = graph(figure, finding.key, finding.title)
+        if finding is not next(one for one in page.findings if one.figure):
+            shown = _when_seen(shown, f"chart-{finding.key}", figure.layout.height)
+    else:
+        shown = _numbers_when_seen(finding)
     rest = small_print(page, finding, with_table=bool(finding.figure))
-    return _framed(finding.key, finding.title, finding.sentence, controls, shown, rest)
+    words = [html.P(finding.sentence, className="sentence"), *beneath(finding)]
+    return _framed(finding.key, finding.title, words, controls, shown, rest)
 
 
-def _framed(key: str, title: str, sentence: str, *parts: Component | None) -> Component:
-    head = html.Header([html.H3(title, className="eyebrow"), html.P(sentence)])
-    return html.Section([head, *parts], id=f"card-{key}", className="card panel stack")
+def beneath(finding: Finding) -> list[Component]:
+    """What goes with a finding's sentence: its detail, what it covers, and its warnings."""
+    detail = " ".join(filter(None, [finding.detail, finding.scope]))
+    warnings = [notice(text, "warning") for text in finding.warnings]
+    return [html.P(detail, className="detail"), *warnings]
+
+
+def graph(figure: Figure, key: str, label: str = "", fills: bool = False) -> Component:
+    """A chart of the figure's own height, or one that `fills` its box."""
+    drawn = figure.to_dict()
+    height = drawn["layout"].pop("height", None)
+    # A constant revision keeps the camera and the zoom across updates.
+    drawn["layout"].setdefault("uirevision", key)
+    chart = dcc.Graph(f"chart-{key}", figure=drawn, config=config(key), responsive=True)  # type: ignore[arg-type]
+    style = {"height": None if fills else height}
+    return html.Figure(chart, className="chart", style=style, **named(label or key))
+
+
+def numbers(finding: Finding) -> Component:
+    return tables.table(finding.table, finding.title, finding.formatted(tables.MAX_ROWS))
 
 
 def small_print(page: Page, finding: Finding, with_table: bool = True) -> Component:
     """The folded table and method, and the downloads."""
     method = html.P(finding.method, className="method")
-    folded = fold("Table and method", numbers(finding), method) if with_table else None
+    folded = fold("Table and method", _numbers_when_seen(finding), method) if with_table else None
     style, picture = "button quiet small", dict[str, Any]({"data-picture": finding.key})
     downloads: list[Component] = []
     if finding.figure:
@@ -100,7 +100,19 @@ def small_print(page: Page, finding: Finding, with_table: bool = True) -> Compon
     return html.Div(parts, className="small-print")
 
 
-def numbers(finding: Finding) -> Component | None:
+def _framed(key: str, title: str, words: list[Component], *parts: Component | None) -> Component:
+    head = html.Header([html.H3(title, className="eyebrow"), *words])
+    return html.Section([head, *parts], id=f"card-{key}", className="card panel stack")
+
+
+def _numbers_when_seen(finding: Finding) -> Component | None:
     if finding.table.empty:
         return None
-    return table(finding.formatted(MAX_ROWS), finding.title, total=len(finding.table))
+    return _when_seen(numbers(finding), f"table-{finding.key}", tables.height(len(finding.table)))
+
+
+def _when_seen(content: Component | None, key: str, height: int) -> Component:
+    """Keeps a place until it comes into sight, so that a view's first chart waits for no other."""
+    place = f"place-{key}"
+    waiting = dcc.Store({"waiting": key}, data={"place": place, "content": content})
+    return html.Div([html.Div(id=place, className="place", style={"minHeight": height}), waiting])

@@ -1,0 +1,98 @@
+"""Tables, drawn by AG Grid. A cell shows its text, and sorts by its value."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+from dash.development.base_component import Component
+from dash_ag_grid import AgGrid
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+MAX_ROWS = 2000
+ROWS_IN_SIGHT = 12
+"""A longer table scrolls within its box."""
+ROW_HEIGHT, LETTER_WIDTH, CELL_PADDING = 32, 7.6, 26
+"""In pixels."""
+LONGEST_LINE = 36
+"""Letters. A longer cell wraps."""
+
+
+def table(
+    values: pd.DataFrame,
+    caption: str,
+    texts: pd.DataFrame | None = None,
+    classes: pd.DataFrame | None = None,
+    sortable: bool = True,
+) -> Component:
+    """The first `MAX_ROWS` rows of a table.
+
+    Args:
+        values: The cells, which decide the order when a column is sorted.
+        caption: The table's name for a screen reader.
+        texts: What each cell shows, if not its value.
+        classes: A CSS class for each cell.
+        sortable: Whether a click on a heading sorts by its column.
+    """
+    shown = values.head(MAX_ROWS)
+    texts = shown.astype(object).fillna("").map(str) if texts is None else texts
+    fields, columns = {}, []
+    for index, (name, column) in enumerate(shown.items()):
+        column = column.infer_objects()
+        text = texts.iloc[: len(shown), index].tolist()
+        numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
+        # Ranks are plain numbers, whatever the values are: infinite, missing or ordered labels.
+        fields[f"rank{index}"] = _ranks(column if numeric else column.astype("category").cat.codes)
+        fields[f"text{index}"] = text
+        columns.append(_column(index, str(name), text, numeric))
+        if classes is not None:
+            fields[f"class{index}"] = classes.iloc[: len(shown), index].tolist()
+            columns[-1]["cellClass"] = {"function": f"params.data.class{index}"}
+    rows = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
+    cut = f"The first {MAX_ROWS:,} of {len(values):,} rows." if len(values) > MAX_ROWS else ""
+    parts = [grid(rows, columns, sortable), cut and html.P(cut, className="hint")]
+    name: dict[str, Any] = {"aria-label": caption}
+    return html.Div(parts, className="table", role="group", **name)
+
+
+def grid(
+    rows: list[dict[str, Any]], columns: list[dict[str, Any]], sortable: bool = True, **more: Any
+) -> Component:
+    """A grid from AG Grid's own `rowData` and `columnDefs`, for a table that can be edited."""
+    short = len(rows) <= ROWS_IN_SIGHT
+    options = {
+        "domLayout": "autoHeight" if short else "normal",
+        "rowHeight": ROW_HEIGHT,
+        "animateRows": False,
+        "enableCellTextSelection": True,
+        "suppressFieldDotNotation": True,
+        "suppressMovableColumns": True,
+    }
+    return AgGrid(
+        rowData=rows,
+        columnDefs=columns,
+        defaultColDef={"sortable": sortable, "wrapHeaderText": True, "autoHeaderHeight": True},
+        dashGridOptions=options,
+        style={"height": None if short else height(len(rows))},
+        **more,
+    )
+
+
+def height(rows: int) -> int:
+    """About the pixels that a table takes."""
+    return ROW_HEIGHT * (min(rows, ROWS_IN_SIGHT) + 1)
+
+
+def _column(index: int, name: str, text: list[str], numeric: bool) -> dict[str, Any]:
+    longest = max(map(len, text), default=0)
+    letters = max(min(longest, LONGEST_LINE), len(name) / 2 + 2, *map(len, name.split()))
+    width = round(letters * LETTER_WIDTH + CELL_PADDING)
+    column = {"headerName": name, "field": f"rank{index}", "minWidth": width, "flex": width}
+    column["valueFormatter"] = {"function": f"params.data.text{index}"}
+    if longest > LONGEST_LINE:
+        column |= {"wrapText": True, "autoHeight": True, "flex": longest * LETTER_WIDTH}
+    return column | ({"type": "rightAligned"} if numeric else {})
+
+
+def _ranks(values: pd.Series) -> list[int]:
+    """Each value's place in the sorted column, with missing values first."""
+    return values.rank(method="dense").fillna(0).astype(int).tolist()
