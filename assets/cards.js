@@ -1,30 +1,18 @@
 // What a card does in the browser: it draws its chart or table once that comes into sight, and
 // saves its picture.
 (() => {
-  const contents = new Map();
   const inSight = new IntersectionObserver(
     (places) => {
       for (const { target } of places.filter((place) => place.isIntersecting)) {
         inSight.unobserve(target);
-        dash_clientside.set_props(target.id, { children: contents.get(target.id) });
+        if (target.hasChildNodes()) continue;
+        dash_clientside.set_props(target.id, { children: JSON.parse(target.dataset.content) });
       }
     },
     { rootMargin: "100px" },
   );
-
-  function watch(waiting) {
-    inSight.disconnect();
-    contents.clear();
-    // The places reach the page a moment after their callback.
-    requestAnimationFrame(() => {
-      for (const { place, content } of waiting) {
-        contents.set(place, content);
-        const box = document.getElementById(place);
-        if (box) inSight.observe(box);
-      }
-    });
-  }
-  window.dash_clientside = { ...window.dash_clientside, cards: { watch } };
+  const watch = () => document.querySelectorAll(".place:empty").forEach((place) => inSight.observe(place));
+  new MutationObserver(watch).observe(document.body, { childList: true, subtree: true });
 
   addEventListener("click", ({ target }) => {
     const key = target.closest("[data-picture]")?.dataset.picture;

@@ -51,31 +51,6 @@
     });
   };
 
-  speeddash.Slider = (props) => {
-    const { min, max, step, unit } = props;
-    const [value, setValue] = useState(props.value);
-    const drag = useRef({ held: false, moved: false });
-    // While the thumb is held, answers to earlier positions must not pull it back.
-    useEffect(() => void (drag.current.held || setValue(props.value)), [props.value]);
-    const onChange = ({ target }) => {
-      const state = drag.current;
-      setValue(target.valueAsNumber);
-      clearTimeout(state.timer);
-      state.timer = setTimeout(() => {
-        commit(props, target.valueAsNumber, state.moved);
-        state.moved = state.held;
-      }, 40);
-    };
-    const hold = (held) => () => Object.assign(drag.current, { held, moved: false });
-    const handlers = { onChange, onPointerDown: hold(true), onLostPointerCapture: hold(false) };
-    return h(
-      "div",
-      { className: "slider" },
-      h("input", { ...identity(props), ...handlers, type: "range", min, max, step, value }),
-      h("output", null, `${value} ${unit}`),
-    );
-  };
-
   // An option is [value, text, colour]. With `inverted`, the value lists those that are off.
   speeddash.Toggles = (props) => {
     const [value, setValue] = useDraft(props.value);

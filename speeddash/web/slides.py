@@ -35,7 +35,7 @@ def render(page: Page) -> tuple[Component, int]:
         judged = shown_verdicts(page.review, display)
         body = conditions(page, judged, slice(first, first + _cards_a_slide(page.review, display)))
     elif finding.figure:
-        body = graph(finding.figure(), finding.key, finding.title)
+        body = graph(finding.figure(), finding.key, finding.title, fills=True)
     else:
         body = numbers(finding)
     topic = view.question if finding.key == "verdict" else f"{view.title} · {finding.title}"

@@ -11,7 +11,8 @@ PATIENCE = 120_000
 
 DRAWN = """() => document.documentElement.dataset.screen
     && !("drawing" in document.documentElement.dataset)
-    && !document.querySelector('.chart [aria-busy="true"]')"""
+    && [...document.querySelectorAll(".chart")].every((chart) => chart.querySelector(".main-svg"))
+    && !document.querySelector(".dash-graph--pending")"""
 FITTED = """() => document.querySelector("#fit-state.idle")
     && !document.querySelector(".view.waiting, #view[inert]")"""
 
@@ -88,18 +89,34 @@ class Dashboard:
         self.page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
         return self.settled()
 
-    def press(self, name, group=None):
-        """A button, within the group of controls of that name."""
-        scope = self.page.get_by_role("group", name=group, exact=True) if group else self.page
-        scope.get_by_role("button", name=name, exact=True).first.click()
+    def field(self, label):
+        """The control of that name, with its label and its hint."""
+        return self.page.get_by_role("group", name=label, exact=True).locator("visible=true").first
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
         return self.settled()
 
-    def choose(self, label, value):
-        self.page.get_by_role("combobox", name=label, exact=True).select_option(value)
+    def tick(self, label, option):
+        """One of the options that are all in sight."""
+        self.field(label).get_by_text(option, exact=True).click()
         return self.settled()
+
+    def pick(self, label, option):
+        """From a list, without waiting for what follows."""
+        self.field(label).get_by_role("button").first.click()
+        self.field(label).get_by_role("dialog").get_by_text(option, exact=True).click()
+        return self
+
+    def choose(self, label, option):
+        return self.pick(label, option).settled()
+
+    def box(self, label):
+        boxes = self.page.get_by_role("textbox", name=label, exact=True)
+        return boxes.locator("visible=true").first
 
     def type(self, label, text):
-        box = self.page.get_by_label(label, exact=True).locator("visible=true").first
+        box = self.box(label)
         box.fill(str(text))
         box.press("Enter")
         return self.settled()
@@ -111,5 +128,6 @@ class Dashboard:
 
     def chart(self, key):
         """The traces and layout that plotly holds for a finding."""
-        chart = self.page.locator(f"#card-{key} .js-plotly-plot")
+        self.page.locator(f"#card-{key}").scroll_into_view_if_needed()
+        chart = self.page.locator(f"#card-{key} .js-plotly-plot:has(.main-svg)")
         return chart.evaluate("({data, layout}) => ({data, layout})")

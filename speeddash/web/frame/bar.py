@@ -8,8 +8,8 @@ from speeddash.errors import InputError
 from speeddash.memo import remembered
 from speeddash.review.suitability import suitability
 from speeddash.web.frame.further import further_settings
-from speeddash.web.parts.components import fold
-from speeddash.web.parts.controls import Toggles, field, go, select
+from speeddash.web.parts.components import fold, swatch
+from speeddash.web.parts.controls import chips, field, go, select
 from speeddash.web.state.page import Page
 
 MODEL_NAMES = {
@@ -60,34 +60,32 @@ def _model(page: Page) -> Component:
 
 
 def _compare(page: Page) -> Component:
-    label, columns = "Compare by", [(name, name) for name in page.data.columns]
+    label, columns = "Compare by", {name: name for name in page.data.columns}
     if not columns:
         hint = "No column names a group. If the file has one, give it that role in the Data view."
         return field(label, [], hint)
-    chosen = list(page.usual.by)
-    control = Toggles(label=label, name="by", options=columns, value=chosen, resets=["apart"])
-    return field(label, control, "" if chosen else "Pick a column to compare its groups.")
+    hint = "" if page.usual.by else "Pick a column to compare its groups."
+    return chips(label, "by", columns, page.usual.by, hint=hint, resets=["apart"])
 
 
 def _pooling(page: Page) -> Component | None:
-    by = page.usual.by
-    if len(by) < 2:
+    if len(page.usual.by) < 2:
         return None
-    apart = [name for name in by if page.display.by is None or name in page.display.by]
-    label, columns = "Keep apart", [(name, name) for name in by]
-    control = Toggles(label=label, name="apart", options=columns, value=apart)
-    return field(label, control, "Turn a column off to pool over it.")
+    columns, hint = {name: name for name in page.usual.by}, "Turn a column off to pool over it."
+    return chips("Keep apart", "apart", columns, _apart(page), hint=hint)
 
 
 def _shown(page: Page, groups: Groups) -> Component | None:
-    display, label = page.display, "Groups shown"
-    apart = tuple(name for name in page.usual.by if display.by is None or name in display.by)
-    styles = display.theme.styles(groups, apart)
+    styles = page.display.theme.styles(groups, _apart(page))
     if len(styles) < 2:
         return None
-    hidden = [name for name in styles if name in display.hidden]
-    options = [(name, name, style.color) for name, style in styles.items()]
-    value = hidden if len(hidden) < len(styles) else []
-    return field(
-        label, Toggles(label=label, name="hide", options=options, value=value, inverted=True)
-    )
+    options = {name: [swatch(style.color), html.Span(name)] for name, style in styles.items()}
+    shown = [name for name in styles if name not in page.display.hidden] or list(styles)
+    # Dash never redraws a label made of components, so other labels make another control.
+    identity = " ".join(name + style.color for name, style in styles.items())
+    return chips("Groups shown", "hide", options, shown, inverted=styles, at=identity)
+
+
+def _apart(page: Page) -> tuple[str, ...]:
+    apart = page.display.by
+    return tuple(name for name in page.usual.by if apart is None or name in apart)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from dash import ALL, ClientsideFunction, Dash, Input, dcc, html
+from dash import dcc, html
 from dash.development.base_component import Component
 from plotly.graph_objects import Figure
+from plotly.io.json import to_json_plotly
 
 from speeddash.figures.theme import config
 from speeddash.findings.finding import Finding
@@ -25,10 +26,6 @@ class Prompt(NamedTuple):
     title: str
     question: str
     control: Component | None
-
-
-def register(app: Dash) -> None:
-    app.clientside_callback(ClientsideFunction("cards", "watch"), Input({"waiting": ALL}, "data"))
 
 
 def answers(
@@ -79,6 +76,13 @@ def graph(figure: Figure, key: str, label: str = "", fills: bool = False) -> Com
     return html.Figure(chart, className="chart", style=style, **named(label or key))
 
 
+def first_chart() -> Component:
+    """A chart that nobody sees, so that plotly is loaded and warm before one is waited for."""
+    line = {"y": [0, 1], "fill": "toself", "mode": "lines+markers+text", "text": "a"}
+    layout = {"xaxis": {"automargin": True, "title": {"text": "a"}}, "showlegend": True}
+    return html.Div(dcc.Graph(figure={"data": [line], "layout": layout}), hidden=True)
+
+
 def numbers(finding: Finding) -> Component:
     return tables.table(finding.table, finding.title, finding.formatted(tables.MAX_ROWS))
 
@@ -113,6 +117,5 @@ def _numbers_when_seen(finding: Finding) -> Component | None:
 
 def _when_seen(content: Component | None, key: str, height: int) -> Component:
     """Keeps a place until it comes into sight, so that a view's first chart waits for no other."""
-    place = f"place-{key}"
-    waiting = dcc.Store({"waiting": key}, data={"place": place, "content": content})
-    return html.Div([html.Div(id=place, className="place", style={"minHeight": height}), waiting])
+    waiting: dict[str, Any] = {"data-content": to_json_plotly(content)}
+    return html.Div(id=f"place-{key}", className="place", style={"minHeight": height}, **waiting)

@@ -65,6 +65,11 @@ def icon(name: str) -> Component:
     return html.Span(className=f"icon {name}")
 
 
+def swatch(color: str) -> Component:
+    """The dot that carries a group's colour."""
+    return html.I(className="swatch", style={"color": color})
+
+
 def marked(symbol: str, text: str) -> list[Component | str]:
     return [icon(symbol), text]
 

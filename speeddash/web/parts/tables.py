@@ -40,8 +40,8 @@ def table(
         column = column.infer_objects()
         text = texts.iloc[: len(shown), index].tolist()
         numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
-        # Ranks are plain numbers, whatever the values are: infinite, missing or ordered labels.
-        fields[f"rank{index}"] = _ranks(column if numeric else column.astype("category").cat.codes)
+        # Ranks are plain numbers, whatever the values are: infinite, missing or text.
+        fields[f"rank{index}"] = _ranks(column if numeric else _naturally(column))
         fields[f"text{index}"] = text
         columns.append(_column(index, str(name), text, numeric))
         if classes is not None:
@@ -91,6 +91,12 @@ def _column(index: int, name: str, text: list[str], numeric: bool) -> dict[str, 
     if longest > LONGEST_LINE:
         column |= {"wrapText": True, "autoHeight": True, "flex": longest * LETTER_WIDTH}
     return column | ({"type": "rightAligned"} if numeric else {})
+
+
+def _naturally(labels: pd.Series) -> pd.Series:
+    """Text that sorts as people expect: Q2 before Q10, and whatever the case."""
+    text = labels.astype(str).str.casefold()
+    return text.str.replace(r"\d+", lambda digits: digits[0].zfill(12), regex=True)
 
 
 def _ranks(values: pd.Series) -> list[int]:

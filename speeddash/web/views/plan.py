@@ -18,7 +18,7 @@ def render(page: Page) -> list[Component]:
     try:
         limit, items = chosen(review, display)
     except InputError as error:
-        return [panel("What was the time limit?", toolbar(*minutes(page)), hint=str(error))]
+        return [panel("What was the time limit?", toolbar(*minutes(page, "view")), hint=str(error))]
     limits, lengths = minutes_in_reach(review, items).tolist(), items_in_reach(review)
     moved = display.plan_minutes or display.plan_items
     sliders = toolbar(

@@ -6,9 +6,9 @@ from dash.development.base_component import Component
 from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, Verdict, place
-from speeddash.web.parts.cards import cards, small_print
+from speeddash.web.parts.cards import card, small_print
 from speeddash.web.parts.components import lead, marked
-from speeddash.web.parts.controls import Entry, go, segments
+from speeddash.web.parts.controls import go, number, segments
 from speeddash.web.state.page import Page
 
 BADGES = {
@@ -33,7 +33,10 @@ def render(page: Page) -> list[Component]:
     axis = segments("Align forms by", "axis", AXES, page.display.curve_axis(page.review))
     uneven = len(set(page.review.groups.cell_length)) > 1
     controls = {"curves": axis} if uneven else {}
-    return [html.Section(top, className="stack answer"), *cards(page, evidence, controls)]
+    return [
+        html.Section(top, className="stack answer"),
+        *(card(page, one, controls.get(one.key)) for one in evidence),
+    ]
 
 
 def tolerance(chosen: Tolerance) -> Component:
@@ -41,9 +44,7 @@ def tolerance(chosen: Tolerance) -> Component:
     parts: list[Component] = [html.Strong("Your programme's tolerance: at most")]
     for name, (share, most) in zip(("early", "last"), chosen.checkpoints, strict=True):
         label = f"Percent allowed {place(share)}"
-        limits = {"min": 0, "max": 100, "step": "any"}
-        box = Entry(label=label, name=name, value=f"{100 * most:g}", type="number", **limits)
-        parts.append(html.Span([box, f"% {place(share)}"], className="row"))
+        parts.append(number(label, name, 100 * most, 0, 100, unit=f"% {place(share)}", bare=True))
     if chosen != Tolerance():
         parts.append(go("Reset", "quiet small", early=None, last=None))
     return html.Div(parts, className="tolerance")

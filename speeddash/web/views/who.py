@@ -7,8 +7,9 @@ from speeddash.findings.who.subgroups import subgroup_column
 from speeddash.review.hybrid import HybridReview
 from speeddash.review.subgroups import subgroup_columns
 from speeddash.storage.store import Store
+from speeddash.web.parts import controls
 from speeddash.web.parts.cards import Prompt, answers
-from speeddash.web.parts.controls import Entry, field, go, segments, select, toolbar
+from speeddash.web.parts.controls import entry, field, go, number, segments, select, toolbar
 from speeddash.web.state.page import Page, navigate, open_page
 from speeddash.web.state.parameters import WIDEST_ABILITY
 
@@ -21,9 +22,11 @@ def render(page: Page) -> list[Component]:
 
 
 def register(app: Dash, store: Store) -> None:
+    controls.register(app)
+
     @app.callback(
         Output("examinee-note", "children"),
-        Input("examinee", "value"),
+        Input({"examinee": "id"}, "value"),
         State("address", "search"),
         prevent_initial_call=True,
     )
@@ -54,9 +57,8 @@ def _surface(page: Page) -> Component:
 
 
 def _ability(page: Page) -> Prompt:
-    limits = {"type": "number", "min": -WIDEST_ABILITY, "max": WIDEST_ABILITY, "step": "any"}
     low, high = (
-        Entry(label=label, name=name, value=page.address.number(name), **limits)
+        number(label, name, page.address.number(name), -WIDEST_ABILITY, WIDEST_ABILITY, bare=True)
         for label, name in (("Lowest ability", "ability_low"), ("Highest ability", "ability_high"))
     )
     clear = page.display.ability_range and go("Clear", "quiet", ability_low=None, ability_high=None)
@@ -80,7 +82,7 @@ def _subgroups(page: Page) -> list[Prompt]:
 def _examinee(page: Page) -> Prompt:
     label, row = "Examinee id", page.display.examinee
     known = "" if row is None else page.data.ids[row]
-    box = Entry(id="examinee", label=label, text=known, placeholder=label)
+    box = entry(label, {"examinee": "id"}, known, bare=True)
     note = html.Span(id="examinee-note", className="hint", role="status")
     control = field(label, [box, note], "Never shown in slides or the report.")
     question = "Type an id to see whether that examinee ran out of time, and where."
