@@ -9,6 +9,7 @@ from speeddash.conditions.groups import form_groups
 from speeddash.conditions.minutes import column_of_limits, group_minutes
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.findings.deck import Deck
 from speeddash.findings.display import Display
 from speeddash.memo import remembered
 from speeddash.responses import Responses
@@ -77,6 +78,10 @@ def display_from(address: Address, data: Responses) -> Display:
         plan_minutes=address.number("plan_minutes"),
         plan_items=None if items is None else round(items),
     )
+
+
+def deck_from(address: Address, title: str, simulated: bool) -> Deck:
+    return Deck(title, simulated, address.all("slides"), address.get("recommendation"))
 
 
 def parse_options(text: str) -> int | tuple[int, ...] | None:
