@@ -64,7 +64,11 @@ def replication(seed, scenario, shifts=False):
     )
     if shifts:
         large = analysed(everyone.frame(), scenario, intervals=False)
-        late = anchors(review).assign(what="shifts", truth=large.ordinary.b - large.fit.b).tail(10)
+        late = (
+            anchors(review)
+            .assign(what="shifts", truth=large.scale.ordinary.b - large.scale.corrected.b)
+            .tail(10)
+        )
         found = pd.concat([found, late.rename(columns={"shift": "estimate"})])
     return found[["what", "truth", "estimate", "low", "high"]]
 

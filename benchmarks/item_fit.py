@@ -11,7 +11,7 @@ import pandas as pd
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.review.item_fit import item_fit
+from speeddash.methods.chain.item_fit import item_fit
 
 SCENARIOS = {
     "nobody, 2PL, irt": (scenarios.PLAIN, "irt"),

@@ -12,6 +12,7 @@ from benchmarks import scenarios as s
 from benchmarks.tables import print_table
 from speeddash.engine.parallel import serial_blas
 from speeddash.inference.guessing import guessing_test
+from tests.reviews import state_of
 
 CHECKED = np.array([31, 35, 39])
 """80%, 90% and 100% of the test."""
@@ -104,7 +105,9 @@ def alarms(seeds):
         reviews = (s.review(seed, truth, passages=passages, intervals=False) for seed in seeds)
         with serial_blas():
             tests = [
-                guessing_test(r.state.model.design, r.ordinary, r.fit, lambda _: None)
+                guessing_test(
+                    state_of(r).model.design, r.scale.ordinary, r.scale.corrected, lambda _: None
+                )
                 for r in reviews
             ]
         yield name, truth.examinees, np.mean([test.found for test in tests])

@@ -93,7 +93,9 @@ def deviations(fit, omit):
 
 def table_2(runs):
     def column(fit):
-        return pd.DataFrame(deviations(run[fit].fit, run[OMIT].fit) for _, run in runs).mean()
+        return pd.DataFrame(
+            deviations(run[fit].scale.corrected, run[OMIT].scale.corrected) for _, run in runs
+        ).mean()
 
     paper = pd.DataFrame(PAPER, index=["irt", "hybrid", "target"], dtype=float).T
     columns = {
@@ -122,14 +124,14 @@ def shares(runs):
 def table_1(reviews):
     columns = {("truth", "a"): ITEMS[0], ("truth", "b"): ITEMS[1]}
     for study, model in FITS[:4]:
-        fit = reviews[study, model].fit
+        fit = reviews[study, model].scale.corrected
         columns |= {(f"{model} on {study}", "a"): fit.a, (f"{model} on {study}", "b"): fit.b}
     return pd.DataFrame(columns, index=range(1, ITEMS.shape[1] + 1))
 
 
 def figures(simulated, reviews):
     """Pairs of (caption, figure), numbered as in the paper."""
-    omit, count = reviews[OMIT].fit, ITEMS.shape[1]
+    omit, count = reviews[OMIT].scale.corrected, ITEMS.shape[1]
     items = {"names": item_names(count), "position": np.arange(1, count + 1), "worst": []}
     people = {"position": simulated["300-switch"].switch_point, "shade_title": "True switch point"}
     panels = [
@@ -139,7 +141,10 @@ def figures(simulated, reviews):
     ]
     for number, field, name, look in panels:
         for step, model in enumerate(("irt", "hybrid")):
-            x, y = getattr(omit, field), getattr(reviews["300-switch", model].fit, field)
+            x, y = (
+                getattr(omit, field),
+                getattr(reviews["300-switch", model].scale.corrected, field),
+            )
             label = "2PL" if model == "irt" else model
             titles = f"{name}: 2PL on 300-omit", f"{name}: {label} on 300-switch"
             yield (

@@ -1,7 +1,7 @@
 """Scored responses: the one value that every reader makes and every method takes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -74,6 +74,8 @@ class Responses:
     the order of testing, or are those of an adaptive test."""
     limit_column: str | None = None
     """The one of `columns` that holds each examinee's time limit."""
+    unused: Mapping[str, str] = field(default_factory=dict)
+    """Why each of the file's other columns is not used."""
     notes: tuple[Note, ...] = ()
 
     # What scripts read.

@@ -1,11 +1,17 @@
 """Every choice that changes a fit."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from speeddash.errors import InputError
 
-MODELS = ("hybrid", "hybrid-1995", "irt", "time-limit")
-CONSTRAINTS = ("beta", "linear-mean")
+Minutes = float | str | tuple[float, ...] | None
+"""A time limit: a number, a column's name, or a number for each group. None: as the file says."""
+Value = int | float | str | tuple[str, ...]
+"""Of a setting that is one model's own."""
 
 
 @dataclass(frozen=True)
@@ -17,23 +23,18 @@ class Settings:
     """The columns whose crossed levels are the groups."""
     options: int | tuple[int, ...] | None = None
     """Answer options, for all items or for each; 0 is constructed response. None: as read."""
-    minutes: float | str | tuple[float, ...] | None = None
-    """The time limit: a number, a column's name, or one for each group. None: from group labels."""
+    minutes: Minutes = None
+    """The time limit, and that of each section which has none of its own."""
+    section_minutes: tuple[tuple[str, Minutes], ...] = ()
+    """Pairs of a section and its time limit."""
     passages: tuple[int, ...] | None = None
     """Passage lengths in item order; 1 is an item that stands alone."""
-    constraints: tuple[str, ...] = ()
-    """For `hybrid-1995`: any of `CONSTRAINTS`."""
-    window: int = 20
-    """For `hybrid-1995`: how many late switch points there are, never switching included."""
-    alpha: float = 1.0
-    """For `time-limit`: the scale parameter."""
-    estimator: str = "warm"
-    """For `time-limit`: precision by "warm" (weighted likelihood) or "ml"."""
+    own: tuple[tuple[str, Value], ...] = ()
+    """Pairs of name and value, for the settings that the model declares as its own."""
+    seed: int = 0
+    """Of every simulation and draw."""
 
     def __post_init__(self) -> None:
-        _require(self.model in MODELS, f"There is no model '{self.model}'.", _choose(MODELS))
-        for name in self.constraints:
-            _require(name in CONSTRAINTS, f"There is no constraint '{name}'.", _choose(CONSTRAINTS))
         twice = len(set(self.by)) < len(self.by)
         _require(not twice, "A column to compare by is named twice.", "Name each once.")
         options = self.options if isinstance(self.options, tuple) else (self.options,)
@@ -50,16 +51,34 @@ class Settings:
                 "Give whole numbers from 1, in item order.",
             )
         _require(
-            isinstance(self.window, int) and self.window >= 2,
-            f"A window of {self.window!r} switch points holds no switching.",
-            "Give a whole number from 2.",
+            isinstance(self.seed, int) and self.seed >= 0,
+            f"{self.seed!r} cannot be a seed.",
+            "Give a whole number from 0.",
         )
+
+    @classmethod
+    def of(cls, **given: Any) -> "Settings":
+        """From JSON or a script's values: lists, arrays and mappings stand for tuples."""
+        if isinstance(given.get("minutes"), Mapping):
+            given |= {"minutes": None, "section_minutes": given["minutes"]}
+        if isinstance(given.get("by"), str):
+            given["by"] = [given["by"]]
+        return cls(**{name: _plain(value) for name, value in given.items() if value is not None})
+
+    def __getitem__(self, name: str) -> Any:
+        """One of the model's own settings."""
+        return dict(self.own)[name]
+
+
+def _plain(value: Any) -> Any:
+    """Tuples and Python's own numbers, so that settings can be keys."""
+    if isinstance(value, Mapping):
+        return _plain([(str(name), each) for name, each in value.items()])
+    if isinstance(value, list | tuple) or np.ndim(value):
+        return tuple(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _require(condition: bool, fault: str, remedy: str) -> None:
     if not condition:
         raise InputError(f"{fault} {remedy}")
-
-
-def _choose(names: tuple[str, ...]) -> str:
-    return f"Choose from {', '.join(names)}."

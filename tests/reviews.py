@@ -1,16 +1,30 @@
 """Fitted reviews that the tests of findings, reports and the command share."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 import speeddash
+from speeddash.methods.chain.estimates import Estimates
+from speeddash.methods.chain.fit import Chain
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 SHORT, LONG = "20 min a<b & c>d", "30 min </script>%{x}"
 """Labels that would break a page, a chart or a hover if they were not kept as text."""
 FORMULAS = ["=1+1", "+2", "@SUM(A1)", "{=A1}", "-1+2", "007", "<r>x</r>"]
+
+
+def altered(review, **changes):
+    """The review with other values in its fit."""
+    return replace(review, fits={review.section: replace(review.fit, **changes)})
+
+
+def state_of(review):
+    """The engine's fitted model."""
+    estimates = Estimates(review.scale.corrected, review.scale.ordinary, review.settings.passages)
+    return Chain(review.sample, estimates).state
 
 
 @cache

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from speeddash.errors import InputError
+from speeddash.methods.registry import METHODS
 from speeddash.reading import arguments
 from speeddash.review.analysis import analyze
 from speeddash.review.cost import passes_lost
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.verdict import Tolerance
-from speeddash.settings import CONSTRAINTS, MODELS, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,15 +22,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
 
     add = parser.add_argument_group("the fit").add_argument
-    add("--model", choices=MODELS, default=Settings.model, help="default %(default)s")
+    add("--model", choices=METHODS, help="default: timed with times and a limit, or else hybrid")
     add("--by", action="append", metavar="COLUMN", help="compare its levels; repeat to cross")
     add("--options", type=_one_or_many(int), metavar="N", help="for all items, or each: 4,4,0")
     add("--minutes", type=_minutes, metavar="X", help="a number, one a group (50,60), or a column")
     add("--passages", type=_many(int), metavar="8,8,10", help="passage lengths in item order")
-    add("--constraint", action="append", choices=CONSTRAINTS, help="hybrid-1995; may be repeated")
-    add("--window", type=int, default=Settings.window, metavar="N", help="hybrid-1995: late points")
-    add("--alpha", type=float, default=Settings.alpha, help="time-limit: the scale parameter")
-    add("--estimator", choices=("warm", "ml"), default=Settings.estimator, help="time-limit")
+    for method in METHODS.values():
+        for one in method.own:
+            several = isinstance(one.default, tuple)
+            add(
+                f"--{one.flag}",
+                dest=one.name,
+                action="append" if several else "store",
+                type=str if several else type(one.default),
+                choices=one.choices or None,
+                help=f"{method.name}: {one.help}",
+            )
     add("--no-intervals", action="store_true", help="point estimates only, and so no verdict")
 
     add = parser.add_argument_group("the findings").add_argument
@@ -52,8 +58,6 @@ def run(args: Namespace) -> None:
     by, pool = args.by or [], args.pool or []
     for column in set(pool) - set(by):
         raise InputError(f"--pool {column} needs --by {column} as well.")
-    if args.cut_score is not None and args.model == "time-limit":
-        raise InputError("--cut-score needs a model that predicts scores, such as hybrid.")
     display = Display(
         by=tuple(column for column in by if column not in pool),
         axis=args.axis,
@@ -66,6 +70,7 @@ def run(args: Namespace) -> None:
         known = ", ".join(str(column) for column in data.columns if column not in by) or "none"
         raise InputError(f"'{args.subgroup}' cannot be a subgroup. The columns that can: {known}.")
     prepare(args.out, keep=[*args.files, *filter(None, [args.key])])
+    own = {one.name for method in METHODS.values() for one in method.own}
     review = analyze(
         data,
         args.model,
@@ -74,12 +79,13 @@ def run(args: Namespace) -> None:
         args.minutes,
         args.passages,
         intervals=not args.no_intervals,
-        constraints=args.constraint or (),
-        window=args.window,
-        alpha=args.alpha,
-        estimator=args.estimator,
+        own={
+            name: value for name, value in vars(args).items() if name in own and value is not None
+        },
     )
-    if isinstance(review, HybridReview) and args.cut_score is not None:
+    if args.cut_score is not None:
+        if not review.fit.scale:
+            raise InputError("--cut-score needs a model that predicts scores, such as hybrid.")
         passes_lost(review, args.cut_score)  # refuses a score that the test cannot give
     # Before anything is printed, so that a reader such as `head` cannot cut the files short.
     written = write_folder(args.out, review, display, args.title or args.files[0].stem)

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Bools, Floats, Ints
+from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.conditions.groups import Groups
 from speeddash.responses import Responses
 
@@ -25,6 +25,12 @@ class Share:
     affected: Floats
     draws: Floats | None
     """(DRAWS, ...) plausible values of `affected`; None while there are only point estimates."""
+    hurrying: Floats
+    gave_up: Floats
+
+    @property
+    def guessing(self) -> Floats:
+        return np.maximum(self.affected - self.not_reached - self.hurrying, 0)
 
     @property
     def limits(self) -> tuple[Floats, Floats]:
@@ -37,11 +43,15 @@ class Curves:
 
     groups: Groups
     not_reached: Floats
-    """(cells, longest form) as observed."""
+    """(cells, longest form) the part of `affected` who left blanks."""
     affected: Floats
-    """(cells, longest form) not reached or guessing."""
+    """(cells, longest form) those who lost more items than come after the position."""
     draws: Floats | None
-    """(DRAWS, cells, longest form)."""
+    """(DRAWS, cells, longest form) plausible values of `affected`."""
+    hurrying: Floats | None = None
+    """(cells, longest form) the part of `affected` who hurried; the rest of it guessed."""
+    gave_up: Floats | None = None
+    """(cells, longest form) those who stopped or guessed with time in hand: not `affected`."""
 
     def by_position(self, cells: Ints) -> Share:
         """At positions 1, 2, ..., among the examinees of `cells` whose form is that long."""
@@ -71,10 +81,12 @@ class Curves:
                 "position": position,
                 "share": share,
                 "not_reached": curve.not_reached,
-                "guessing": curve.affected - curve.not_reached,
+                "guessing": curve.guessing,
+                "hurrying": curve.hurrying,
                 "affected": curve.affected,
                 "affected_low": low,
                 "affected_high": high,
+                "gave_up": curve.gave_up,
             }
             parts.append(pd.DataFrame(columns))
         return pd.concat(parts, ignore_index=True)
@@ -94,14 +106,17 @@ class Curves:
         return pd.DataFrame(rows, columns=["group", "other", "share", "difference", "low", "high"])
 
     def _mean(self, cells: Ints, position: Ints, counted: Bools) -> Share:
-        weight = counted * self.groups.cell_size[cells, None]
+        weight = counted * self.groups.cell_weight[cells, None]
         weight = weight / weight.sum(axis=0)
 
-        def mean(values: Floats) -> Floats:
+        def mean(values: Floats | None) -> Floats:
+            if values is None:
+                return np.zeros(position.shape[1])
             return (values[..., cells[:, None], position - 1] * weight).sum(axis=-2)
 
         draws = None if self.draws is None else mean(self.draws)
-        return Share(mean(self.not_reached), mean(self.affected), draws)
+        parts = mean(self.hurrying), mean(self.gave_up)
+        return Share(mean(self.not_reached), mean(self.affected), draws, *parts)
 
 
 def position_at(share: Floats | float, length: Ints | int) -> Ints:
@@ -117,13 +132,13 @@ def interval(estimate: Floats, draws: Floats | None) -> tuple[Floats, Floats]:
     return np.minimum(low, estimate), np.maximum(high, estimate)
 
 
-def stopped(data: Responses, groups: Groups) -> Ints:
-    """(cells, longest form + 1) examinees whose last answer is at position 0, 1, ..."""
+def stopped(data: Responses, groups: Groups) -> Floats:
+    """(cells, longest form + 1) the weight of those whose last answer is at position 0, 1, ..."""
     span = groups.cell_length.max() + 1
     key = (groups.cell * span + data.reached)[data.included]
-    return np.bincount(key, minlength=len(groups.cell_size) * span).reshape(-1, span)
+    return sums(key, data.weight[data.included], len(groups.cell_size) * span).reshape(-1, span)
 
 
 def not_reached(data: Responses, groups: Groups) -> Floats:
     """(cells, longest form) observed share that did not reach each position."""
-    return stopped(data, groups).cumsum(axis=1)[:, :-1] / groups.cell_size[:, None]
+    return stopped(data, groups).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Ints
+from speeddash.arrays import Floats, Ints, sums
 from speeddash.errors import InputError
 from speeddash.memo import remembered
 from speeddash.responses import Responses
@@ -28,6 +28,8 @@ class Groups:
     """(examinees,) each examinee's cell; -1 for those set aside."""
     cell_group: Ints
     cell_length: Ints
+    cell_weight: Floats
+    """(cells,) the sum of sampling weights, by which cells are pooled; their size without any."""
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -54,6 +56,11 @@ class Groups:
 def form_groups(data: Responses, by: tuple[str, ...]) -> Groups:
     """Cross the columns `by`. Without any, everyone is in one group."""
     for name in by:
+        if name in data.unused and name not in data.columns:
+            raise InputError(
+                f"Groups cannot be compared by '{name}', which is not used: "
+                f"{data.unused[name].rstrip('.')}. To use it, give it the role 'group'."
+            )
         if name not in data.columns:
             known = ", ".join(f"'{column}'" for column in data.columns)
             remedy = f"Choose from {known}." if known else "The file has no such columns."
@@ -64,11 +71,12 @@ def form_groups(data: Responses, by: tuple[str, ...]) -> Groups:
             f"Comparing by {' and '.join(by)} makes {len(levels):,} groups, and the limit is "
             f"{MAX_GROUPS}. Choose fewer columns, or a column with fewer values."
         )
-    span = len(data.items) + 1
+    span = data.orders.shape[1] + 1
     cell, keys = pd.factorize(group * span + data.length[data.included], sort=True)
     spread = np.full((2, len(data.ids)), -1)
     spread[:, data.included] = group, cell
-    return Groups(levels, spread[0], spread[1], keys // span, keys % span)
+    weight = sums(cell, data.weight[data.included], len(keys))
+    return Groups(levels, spread[0], spread[1], keys // span, keys % span, weight)
 
 
 def _cross(columns: pd.DataFrame, by: tuple[str, ...]) -> tuple[pd.DataFrame, Ints]:

@@ -1,6 +1,7 @@
 """The time limit of each examinee and group: from a number, a column, or labels like "50 min"."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -70,6 +71,20 @@ def column_of_limits(data: Responses) -> str | None:
         if pd.Series(_parse(column, bare=True)).nunique(dropna=False) > 1:
             return str(name)
     return None
+
+
+def with_units(data: Responses) -> Responses:
+    """With "90 min" for the "90" of a column that states limits; `data` itself if there is none."""
+    renamed = {}
+    for name, column in data.columns.items():
+        bare = [level for level in column.cat.categories if re.fullmatch(NUMBER, str(level))]
+        if bare and (
+            name == data.limit_column or np.isfinite(_stated(column.drop_duplicates())).any()
+        ):
+            names = {level: f"{level} min" for level in bare}
+            if not column.cat.categories.isin(names.values()).any():
+                renamed[str(name)] = column.cat.rename_categories(names)
+    return replace(data, columns=data.columns.assign(**renamed)) if renamed else data
 
 
 def _from_numbers(minutes: float | tuple[float, ...], groups: Groups) -> Floats:

@@ -28,11 +28,6 @@ def passage_of_items(lengths: tuple[int, ...] | None, n_items: int) -> Ints:
     """(items,) each item's passage, from 0; -1 for an item that stands alone."""
     if not lengths:
         return np.full(n_items, -1)
-    if sum(lengths) != n_items:
-        raise InputError(
-            f"The passage lengths add up to {sum(lengths)}, but there are {n_items} items. Give "
-            "every passage's length in item order, and 1 for each item that stands alone."
-        )
     if max(lengths) == n_items:
         raise InputError(
             "One passage that holds every item cannot be told from ability. Leave the passages out."

@@ -1,16 +1,14 @@
 """What must be said beside any figure that rests on the model's account of who ran out of time."""
 
-from typing import TypeGuard
-
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
+from speeddash.review.verdict import guessing_doubt
 
 NO_SIGN = "There is no clear sign that anyone ran out of time."
 
 
-def switching(review: Review) -> TypeGuard[HybridReview]:
+def switching(review: Review) -> bool:
     """Whether the review's model has switch points, and so corrects the ordinary estimates."""
-    return isinstance(review, HybridReview) and review.settings.model != "irt"
+    return review.fit.scale is not None and review.method.sees_guessing
 
 
 def no_guessing(review: Review) -> bool:
@@ -26,7 +24,7 @@ def no_sign(review: Review) -> bool:
 
 def trusted(review: Review) -> bool:
     """Whether the curves' intervals are in, and can carry a claim about what they count."""
-    doubtful = switching(review) and (review.doubts or review.settings.model == "hybrid-1995")
+    doubtful = review.method.sees_guessing and guessing_doubt(review)
     return review.has_intervals and review.converged and not doubtful
 
 
@@ -34,10 +32,10 @@ def caution(review: Review) -> str:
     """A sentence to append, with its leading space; nothing when the figures can be trusted."""
     if not review.converged:
         return " The fit did not converge, so these figures cannot be relied on."
-    if not switching(review):
+    if not review.method.sees_guessing:
         return " This model sees blanks only, not guessing."
-    if review.settings.model == "hybrid-1995":
-        return " The 1995 model reports guessing even where there is none."
+    if not review.method.clears:
+        return f" {review.method.caveat.split(', so')[0]}."
     if review.doubts:
         return " The guessing counted here is in doubt: the Technical view says why."
     return "" if review.has_intervals else " These are first estimates, without intervals."

@@ -42,9 +42,7 @@ def settings_text(settings: Settings) -> str:
 
 
 def parse_settings(text: str) -> Settings:
-    values: dict[str, Any] = json.loads(text)
-    values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
-    return Settings(**values)
+    return Settings.of(**json.loads(text))
 
 
 def start(config: Config) -> None:

@@ -11,10 +11,10 @@ from plotly.offline import get_plotlyjs
 from speeddash.figures.theme import FONT, LIGHT, config
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.models import MODELS, REFERENCES
 from speeddash.findings.verdict.conditions import shown_verdicts
 from speeddash.findings.views import VIEWS, everything
 from speeddash.report.provenance import provenance
+from speeddash.report.references import REFERENCES
 from speeddash.review.review import Review
 from speeddash.review.verdict import place
 
@@ -49,7 +49,7 @@ def report_html(review: Review, display: Display, title: str) -> str:
         hidden=[label for label in display.styles(review) if label not in shown],
         verdicts=shown_verdicts(review, display),
         views=[(key, VIEWS[key], found) for key, found in views.items()],
-        model=MODELS[review.settings.model],
+        model=review.method,
         references=REFERENCES,
         provenance=provenance(review),
         printed_rows=PRINTED_ROWS,

@@ -1,32 +1,34 @@
-"""One analysis in three stages, so that a page can show the estimates before the intervals."""
+"""One analysis in stages, so that a page can show the estimates before the intervals."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from speeddash.conditions.extra_time import accommodated, has_extra_time, on_standard_time
+from speeddash.conditions.sample import Sample, samples
 from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
+from speeddash.methods.fit import Fit
+from speeddash.methods.registry import METHODS, method_named
 from speeddash.progress import Progress, silent
-from speeddash.reading import Responses, read
-from speeddash.review import estimates as hybrid_estimates
-from speeddash.review import hybrid
-from speeddash.review import uncertainty as hybrid_uncertainty
+from speeddash.responses import Responses
 from speeddash.review.review import Review
-from speeddash.review.time_limit import stages as time_limit
+from speeddash.review.suitability import default_model, refusal
 from speeddash.settings import Settings
-from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
-Estimates = hybrid_estimates.Estimates | time_limit.TimeLimitEstimates
-Uncertainty = hybrid_uncertainty.Uncertainty | time_limit.TimeLimitUncertainty
+Limit = float | str | Sequence[float]
+Results = tuple[Any, ...]
+"""What one stage of a method returned, for each sample in turn."""
 
 
 def _source_digest() -> str:
     digest = hashlib.sha256()
-    for layer in ("conditions", "engine", "inference", "methods"):
-        for file in sorted((Path(__file__).parents[1] / layer).rglob("*.py")):
+    for layer in ("responses.py", "conditions", "engine", "inference", "methods", "review"):
+        place = Path(__file__).parents[1] / layer
+        for file in [place] if place.is_file() else sorted(place.rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -37,63 +39,147 @@ ENGINE_VERSION = _source_digest()
 
 def analyze(
     data: Responses,
-    model: str = "hybrid",
+    model: str | None = None,
     by: str | Sequence[str] | None = (),
     options: int | Sequence[int] | None = None,
-    minutes: float | str | Sequence[float] | None = None,
+    minutes: Limit | Mapping[str, Limit] | None = None,
     passages: Sequence[int] | None = None,
     intervals: bool = True,
-    **more: Any,
+    *,
+    seed: int = 0,
+    constraints: str | Sequence[str] | None = None,
+    window: int | None = None,
+    alpha: float | None = None,
+    estimator: str | None = None,
+    own: Mapping[str, Any] | None = None,
 ) -> Review:
-    """Fit a model to the result of `read`. The arguments, and `more`, are those of `Settings`.
+    """Fit a model, and review who ran out of time.
 
-    With `intervals=False` the bands are NaN and no test is run.
+    Args:
+        data: The result of `speeddash.read`.
+        model: "timed", "hybrid", "gradual", "hybrid-1995", "irt" or "time-limit". By default it is
+            "timed" where the file has times and the limit is known, and "hybrid" otherwise.
+        by: The columns whose levels are compared; several are crossed.
+        options: The number of answer options, for all items or for each, with 0 for constructed
+            response. By default, as read.
+        minutes: The time limit: a number, a column's name, or a number for each group; or a
+            mapping from section to any of these. By default, as the file or the labels say.
+        passages: Passage lengths in item order; 1 is an item that stands alone.
+        intervals: False gives point estimates only: the bands are NaN, and there is no verdict.
+        seed: Of every simulation and draw.
+        constraints: For "hybrid-1995": any of "beta" and "linear-mean".
+        window: For "hybrid-1995": the number of late switch points; 20 by default.
+        alpha: For "time-limit": the scale parameter; 1 by default.
+        estimator: For "time-limit": "warm" (the default) or "ml".
+        own: By name, the settings of a model that you have registered yourself.
+
+    Returns:
+        A `Review`, whose `curve`, `items`, `persons` and `summary` hold the results.
+
+    Raises:
+        InputError: The settings do not fit the data, or the model cannot take it.
     """
     if not isinstance(data, Responses):
         raise InputError("analyze() takes the result of speeddash.read(). Read the data first.")
-    given = {"by": by or (), "options": options, "minutes": minutes, "passages": passages} | more
-    for name in {"by", "constraints"} & set(given):
-        given[name] = [given[name]] if isinstance(given[name], str) else given[name]
-    settings = Settings(model, **{name: _plain(value) for name, value in given.items()})
-    estimates = estimate(data, settings)
-    return assemble(
-        data, settings, estimates, quantify(data, settings, estimates) if intervals else None
+    named = {"constraints": constraints, "window": window, "alpha": alpha, "estimator": estimator}
+    own = {name: value for name, value in named.items() if value is not None} | dict(own or {})
+    settings = Settings.of(
+        by=by, options=options, minutes=minutes, passages=passages, own=own, seed=seed
+    )
+    return reviewed(
+        data, replace(settings, model=model or default_model(data, settings)), intervals
     )
 
 
-def estimate(data: Responses, settings: Settings, progress: Progress = silent) -> Estimates:
-    stage = time_limit.estimate if settings.model == "time-limit" else hybrid_estimates.estimate
+def reviewed(data: Responses, settings: Settings, intervals: bool = True) -> Review:
+    """All stages in one go, except that item fit is left until someone asks for it."""
+    estimates = estimate(data, settings)
+    uncertainty = quantify(data, settings, estimates) if intervals else None
+    return _review(data, settings, estimates, uncertainty)
+
+
+def estimate(data: Responses, settings: Settings, progress: Progress = silent) -> Results:
+    """The first stage: point estimates."""
+    if reason := refusal(data, settings):
+        raise InputError(reason)
+    method, parts = method_named(settings.model), _samples(data, settings)
     with serial_blas():
-        return stage(data, settings, progress)
+        return tuple(map(method.estimate, parts, _shared(progress, len(parts))))
 
 
 def quantify(
-    data: Responses, settings: Settings, estimates: Estimates, progress: Progress = silent
-) -> Uncertainty:
+    data: Responses, settings: Settings, estimates: Results, progress: Progress = silent
+) -> Results:
+    """The second stage: intervals and tests."""
+    method, parts = method_named(settings.model), _samples(data, settings)
     with serial_blas():
-        if isinstance(estimates, time_limit.TimeLimitEstimates):
-            return time_limit.quantify(data, settings, estimates, progress)
-        return hybrid_uncertainty.quantify(data, settings, estimates, progress)
+        return tuple(map(method.quantify, parts, estimates, _shared(progress, len(parts))))
+
+
+def diagnose(data: Responses, settings: Settings, estimates: Results) -> Results:
+    """The third stage: item fit, which no verdict waits for."""
+    scales = (fit.scale for fit in _review(data, settings, estimates, None).fits.values())
+    with serial_blas():
+        return tuple(one.item_fit() if one and one.item_fit else None for one in scales)
 
 
 def assemble(
-    data: Responses, settings: Settings, estimates: Any, uncertainty: Any = None
+    data: Responses,
+    settings: Settings,
+    estimates: Results,
+    uncertainty: Results | None = None,
+    diagnostics: Results | None = None,
 ) -> Review:
-    """From the results of `estimate` and, if it has run, of `quantify`."""
-    stage = time_limit.assemble if settings.model == "time-limit" else hybrid.assemble
-    return stage(data, settings, estimates, uncertainty)
+    """The review, from the results of the stages that have run so far."""
+
+    def diagnosed(fit: Fit, table: Any) -> Fit:
+        item_fit = None if table is None else table.copy
+        return replace(fit, scale=fit.scale and replace(fit.scale, item_fit=item_fit))
+
+    review = _review(data, settings, estimates, uncertainty)
+    fits = map(diagnosed, review.fits.values(), diagnostics or repeat(None))
+    return replace(review, fits=dict(zip(review.fits, fits, strict=True)))
 
 
 def warm_up() -> None:
     """Compile every kernel, or load it from disk."""
-    rng = np.random.default_rng(0)
-    study = simulate(rng, 60, draw_items(rng, 8), gradual(8, 0.3))
-    analyze(read(study.frame()), intervals=False)
-    time_limit.warm_up()
+    with serial_blas():
+        for method in METHODS.values():
+            method.warm_up()
 
 
-def _plain(value: Any) -> Any:
-    """Arrays and lists as tuples, and numpy's numbers as Python's, so that settings can be keys."""
-    if np.ndim(value):
-        return tuple(_plain(each) for each in value)
-    return value.item() if isinstance(value, np.generic) else value
+def _review(
+    data: Responses, settings: Settings, estimates: Results, uncertainty: Results | None
+) -> Review:
+    method, parts = method_named(settings.model), _samples(data, settings)
+    fits = list(map(method.fit, parts, estimates, uncertainty or repeat(None)))
+    names, extra = list(data.sections), None
+    if beside := fits[len(names) :]:
+        first = beside[0].sample
+        extra = Review(first.data, first.settings, dict(zip(_extra(data), beside, strict=True)))
+    own = dict(zip(names, fits, strict=False))
+    if len(own) == 1:
+        return Review(parts[0].data, parts[0].settings, own, extra)
+    return Review(on_standard_time(data), method.settled(settings), own, extra)
+
+
+def _samples(data: Responses, settings: Settings) -> list[Sample]:
+    """Each section on standard time, and then each that anyone sat with extra time."""
+    standard = samples(on_standard_time(data), method_named(settings.model).settled(settings))
+    extra = [accommodated(data.sections[name], standard[name]) for name in _extra(data)]
+    return [*standard.values(), *extra]
+
+
+def _extra(data: Responses) -> list[str]:
+    if on_standard_time(data) is data:
+        return []
+    return [name for name, section in data.sections.items() if has_extra_time(section).any()]
+
+
+def _shared(progress: Progress, parts: int) -> Iterator[Progress]:
+    """Each part reports an equal stretch of the whole."""
+
+    def stretch(part: int) -> Progress:
+        return lambda done, text: progress((part + done) / parts, text)
+
+    return map(stretch, range(parts))

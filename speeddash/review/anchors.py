@@ -5,9 +5,9 @@ import pandas as pd
 
 from speeddash.arrays import Floats
 from speeddash.conditions.curves import interval
+from speeddash.conditions.placing import by_position
 from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
-from speeddash.review.scoring import by_position
+from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
 
 LARGEST_SHIFT = 0.3
@@ -18,15 +18,15 @@ _SHIFTS = np.linspace(-3, 3, 61)
 
 
 @remembered
-def anchors(review: HybridReview) -> pd.DataFrame:
+def anchors(review: Review) -> pd.DataFrame:
     """One row per item: how much harder it looks to an ordinary calibration.
 
     `shift` is the ordinary difficulty minus the corrected one, which guesses cause. An item is
     `unfit` when guessing was found, and the shift reaches `LARGEST_SHIFT` with an interval above
     zero. `blank_shift` is what scoring not-reached items as wrong would add.
     """
-    fit, curves, size = review.fit, review.curves, review.groups.cell_size
-    place = by_position(review, np.eye(len(fit.b))) * size[:, None, None]
+    fit, curves, size = review.scale.corrected, review.curves, review.groups.cell_size
+    place = by_position(review.sample, np.eye(len(fit.b))) * size[:, None, None]
     place = place.reshape(-1, len(fit.b)) / np.maximum(place.sum(axis=(0, 1)), 1e-9)
     blank, affected = curves.not_reached.ravel() @ place, curves.affected.ravel() @ place
 
@@ -41,8 +41,8 @@ def anchors(review: HybridReview) -> pd.DataFrame:
         return _shift_to(unhurried + guessed(affected) * (fit.chance - unhurried), easiness)
 
     steady = fit.a >= LEAST_SLOPE
-    shift, draws = np.where(steady, review.ordinary.b - fit.b, np.nan), None
-    if curves.draws is not None and review.settings.model != "irt":
+    shift, draws = np.where(steady, review.scale.ordinary.b - fit.b, np.nan), None
+    if curves.draws is not None and review.method.sees_guessing:
         moved = by_guesses(curves.draws.reshape(len(curves.draws), -1) @ place)
         # The two estimates share their error, except as far as guesses have replaced answers.
         error = review.items["b_se"].to_numpy() * np.sqrt(guessed(affected))
@@ -52,7 +52,7 @@ def anchors(review: HybridReview) -> pd.DataFrame:
     columns = {
         "item": review.data.item_names,
         "position": review.data.positions,
-        "irt_b": review.ordinary.b,
+        "irt_b": review.scale.ordinary.b,
         "b": fit.b,
         "shift": shift,
         "low": low,

@@ -17,10 +17,10 @@ from scipy.special import ndtri
 
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import DRAWS, interval
+from speeddash.conditions.placing import by_position
 from speeddash.errors import InputError
 from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
-from speeddash.review.scoring import by_position, item_curves
+from speeddash.review.review import Review
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
@@ -47,7 +47,7 @@ class Switchers:
     """(cells,) relative error of the points forgone, from estimating the items."""
 
 
-def points_lost(review: HybridReview, by: tuple[str, ...] | None = None) -> pd.DataFrame:
+def points_lost(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame:
     """Mean points lost per examinee: one row for each condition, and for each ability band in it.
 
     Bands are quarters of all examinees, by corrected ability.
@@ -61,9 +61,7 @@ def points_lost(review: HybridReview, by: tuple[str, ...] | None = None) -> pd.D
     return pd.concat(parts, ignore_index=True)
 
 
-def passes_lost(
-    review: HybridReview, cut: float, by: tuple[str, ...] | None = None
-) -> pd.DataFrame:
+def passes_lost(review: Review, cut: float, by: tuple[str, ...] | None = None) -> pd.DataFrame:
     """The share of each condition who passed, and the further share who would have with time.
 
     `cut` is the number right that passes or, below 1, the share of the form. Those whom lucky
@@ -79,7 +77,7 @@ def passes_lost(
 
 
 @remembered
-def _passes(review: HybridReview, cut: float) -> tuple[Floats, Floats, Floats | None]:
+def _passes(review: Review, cut: float) -> tuple[Floats, Floats, Floats | None]:
     """For each cell: the share who passed, the share who lost a pass, and its draws."""
     groups, switchers = review.groups, _switchers(review)
     needed = _needed(review, cut)
@@ -95,13 +93,13 @@ def _passes(review: HybridReview, cut: float) -> tuple[Floats, Floats, Floats | 
 
 
 @remembered
-def _points(review: HybridReview) -> tuple[Floats, Floats, Floats | None]:
+def _points(review: Review) -> tuple[Floats, Floats, Floats | None]:
     """For (cells, everyone and each band): examinees, mean points lost, and its draws."""
     switchers = _switchers(review)
-    member = _band_membership(review.fit.nodes)
+    member = _band_membership(review.scale.corrected.nodes)
     forgone = switchers.working - switchers.hurried[:, :, None]
     from_here = forgone[:, ::-1].cumsum(axis=1)[:, ::-1]
-    share = np.maximum(review.fit.joint.sum(axis=1) @ member, 1e-9)
+    share = np.maximum(review.scale.corrected.joint.sum(axis=1) @ member, 1e-9)
     lost, draws = _total(review, (switchers.ability * from_here) @ member / share[:, None])
 
     among, _ = _total(review, switchers.ability @ member)
@@ -111,11 +109,16 @@ def _points(review: HybridReview) -> tuple[Floats, Floats, Floats | None]:
 
 
 @remembered
-def _switchers(review: HybridReview) -> Switchers:
-    fit, curves, groups, who = review.fit, review.curves, review.groups, review.data.included
-    right, chance = item_curves(review)
-    working = by_position(review, right)
-    hurried = by_position(review, chance[:, None])[..., 0] * _guessers(review)
+def _switchers(review: Review) -> Switchers:
+    fit, curves, groups, who = (
+        review.scale.corrected,
+        review.curves,
+        review.groups,
+        review.data.included,
+    )
+    right, chance = review.scale.points()
+    working = by_position(review.sample, right)
+    hurried = by_position(review.sample, chance[:, None])[..., 0] * review.scale.guessers()
     # A switch point that nobody has may still occur in a draw, with the cell's own abilities.
     everyone = fit.joint.sum(axis=1, keepdims=True)
     ability = fit.joint[:, :-1] + 1e-12 * everyone
@@ -134,19 +137,7 @@ def _switchers(review: HybridReview) -> Switchers:
     )
 
 
-def _guessers(review: HybridReview) -> Floats:
-    """(cells, positions) the part of those affected who still answer."""
-    curves, people = review.curves, review.state.population
-    seen = np.clip(1 - curves.not_reached / np.maximum(curves.affected, 1e-12), 0, 1)
-    if people.stop is None:
-        return seen
-    # Where no ending is blank, the model has estimated how many blanks were scored as wrong.
-    ways = people.switch.sum(axis=3).cumsum(axis=1) + 1e-300
-    zeros = review.state.model.design.blanks_as_wrong[:, None]
-    return np.where(zeros, ways[..., 0] / ways.sum(axis=2), seen)
-
-
-def _total(review: HybridReview, each: Floats) -> tuple[Floats, Floats | None]:
+def _total(review: Review, each: Floats) -> tuple[Floats, Floats | None]:
     """From (cells, switch points, costs) for each switcher to (cells, costs), and its draws."""
     curves, inside = review.curves, np.arange(each.shape[1]) < review.groups.cell_length[:, None]
     steps = -np.diff(each * inside[:, :, None], axis=1, append=0)
@@ -186,10 +177,10 @@ def _band_membership(nodes: Floats) -> Floats:
     return np.c_[np.ones(len(nodes)), np.diff(below, axis=1)]
 
 
-def _needed(review: HybridReview, cut: float) -> Ints:
+def _needed(review: Review, cut: float) -> Ints:
     """(cells,) the number right that passes."""
     counted = review.data.included_items.astype(float)
-    most = by_position(review, counted[:, None]).sum(axis=(1, 2))
+    most = by_position(review.sample, counted[:, None]).sum(axis=(1, 2))
     if not 0 < cut <= round(most.max()):
         raise InputError(
             f"A cut score of {cut:g} is outside this test's scores. Enter the number right that "

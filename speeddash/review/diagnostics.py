@@ -9,7 +9,6 @@ from speeddash.arrays import Ints
 from speeddash.conditions.groups import BLANK_LEVEL
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 MARGIN = "All"
@@ -42,9 +41,9 @@ def residuals(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame
     return pd.concat(parts, ignore_index=True)
 
 
-def passage_correlations(review: HybridReview) -> pd.DataFrame:
+def passage_correlations(review: Review) -> pd.DataFrame:
     """The mean item-rest correlation of each passage in use. Guessing lowers the last ones."""
-    passages = review.item_estimates.groupby("passage")
+    passages = review.scale.items().groupby("passage")
     return passages.agg(
         first=("item", "first"),
         last=("item", "last"),

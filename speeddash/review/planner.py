@@ -14,7 +14,6 @@ from speeddash.review.projection import Condition, Projection
 from speeddash.review.review import Review
 from speeddash.review.skipping import skipped_share
 from speeddash.review.verdict import (
-    BLANKS_ONLY,
     FAILS,
     MEETS,
     NONE,
@@ -93,7 +92,7 @@ def plan(
         return option.within and not any(seen.over for seen in easier)
 
     expected = [all(c.affected <= c.tolerance for c in option.checks) for option in line]
-    blanks_only = review.settings.model in BLANKS_ONLY
+    blanks_only = not review.method.sees_guessing
     if withheld(review) or (guessing_doubt(review) and not blanks_only):
         return Plan(chosen, NONE, line, observed, None, None)
     meets = safe(chosen) and not blanks_only

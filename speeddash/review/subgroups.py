@@ -11,7 +11,7 @@ from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
 from speeddash.inference.equal_ability import EqualAbility
 from speeddash.memo import remembered
-from speeddash.review.evidence import evidence
+from speeddash.methods.likelihoods import from_scores
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
 
@@ -114,12 +114,18 @@ def _skip_rates(review: Review, members: list[Ints]) -> Floats:
     return np.array([omitted[rows].sum() / max(seen[rows].sum(), 1) for rows in members])
 
 
+@remembered
+def _likelihoods(review: Review) -> tuple[Floats, Floats]:
+    own = review.fit.likelihoods
+    return own(guessing_found(review)) if own else from_scores(review.data)
+
+
 def _shares(
     review: Review, cells: pd.DataFrame, members: list[Ints], pools: dict[str, Ints]
 ) -> tuple[Floats, Floats]:
     """(estimate and draws, cells) the share out of time: own, and the others' at its ability."""
     (condition, labels), n = pd.factorize(cells["group"]), cells["n"].to_numpy(float)
-    nodes, likelihoods = evidence(review)
+    nodes, likelihoods = _likelihoods(review)
     model = EqualAbility([likelihoods[rows].astype(float) for rows in members], condition, nodes)
     if (x := model.fit(DRAWS)) is None:
         raise InputError("The comparison of subgroups did not converge. Pool the conditions.")

@@ -14,6 +14,7 @@ from speeddash.conditions.curves import Curves
 from speeddash.errors import InputError
 from speeddash.inference.binomial import not_reached_draws
 from speeddash.memo import remembered
+from speeddash.responses import WHOLE_TEST
 from speeddash.review.review import Review
 from speeddash.review.skipping import skipped_share
 
@@ -24,16 +25,6 @@ POWER = 2.0
 MOST_GROWTH = 25
 """A sample that must grow more than this many times is no remedy."""
 _CLOSE = 0.05
-
-BLANKS_ONLY = ("irt", "time-limit")
-_MODEL_DOUBTS = dict.fromkeys(
-    BLANKS_ONLY, "This model does not see guessing. Choose the HYBRID model to count it."
-) | {
-    "hybrid-1995": (
-        "The 1995 model reports guessing even where there is none, so only blanks can decide. "
-        "Choose the default HYBRID model to count guessing."
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -106,6 +97,7 @@ class Verdict:
     """For "cannot tell": roughly how many more examinees would settle it, if any would."""
     failing: tuple[str, ...] = ()
     """The groups that fail on their own, although their pool does not."""
+    section: str = WHOLE_TEST
 
 
 @remembered
@@ -113,6 +105,8 @@ def verdicts(
     review: Review, tolerance: Tolerance | None = None, by: tuple[str, ...] | None = None
 ) -> tuple[Verdict, ...]:
     """One verdict for each condition, pooled over the columns not in `by`."""
+    if len(review.sections) > 1:
+        return tuple(v for one in review.sections.values() for v in verdicts(one, tolerance, by))
     tolerance, groups = tolerance or Tolerance(), review.groups
     alone = [_judge(review, *group, tolerance) for group in groups.pooled().items()]
     pooled = groups.pooled(by)
@@ -141,12 +135,12 @@ def withheld(review: Review) -> str | None:
 
 def guessing_doubt(review: Review) -> str | None:
     """The first reason why the guessing that this review shows, or not, can decide nothing."""
-    return _MODEL_DOUBTS.get(review.settings.model) or next(iter(review.doubts), None)
+    return next(iter(review.doubts), None) if review.method.clears else review.method.caveat
 
 
 def guessing_found(review: Review) -> bool:
     """Whether a trusted model finds more guessing than chance would produce."""
-    test = getattr(review, "switching_test", None)
+    test = review.switching_test
     return guessing_doubt(review) is None and test is not None and test.found
 
 
@@ -161,7 +155,7 @@ def _judge(review: Review, label: str, cells: Ints, tolerance: Tolerance) -> Ver
     checks = checks_of(review.curves, cells, tolerance)
 
     def verdict(outcome: str, reason: str, more: int | None = None) -> Verdict:
-        return Verdict(label, n, outcome, reason, checks, more)
+        return Verdict(label, n, outcome, reason, checks, more, section=review.section)
 
     if reason := withheld(review):
         return verdict(NONE, reason)

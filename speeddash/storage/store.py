@@ -6,7 +6,7 @@ import json
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from cachetools import LRUCache, cached
 
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.methods.registry import method_named
 from speeddash.reading import Choices, Reading, examine
 from speeddash.reading.checksum import data_hash
 from speeddash.responses import Responses
@@ -104,8 +105,7 @@ class Store(Studies):
         return None
 
     def fit_key(self, study: Study, settings: Settings) -> str:
-        if settings.model != "time-limit":
-            settings = replace(settings, minutes=None)  # Only the planner uses them.
+        settings = method_named(settings.model).fitted(settings)
         parts = [self._read(study).hash, asdict(settings), ENGINE_VERSION]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 

@@ -74,7 +74,7 @@ def test_a_bad_cut_score_leaves_the_other_findings(speeded):
 
 
 def test_a_fit_that_did_not_converge_concludes_nothing(speeded):
-    stuck = replace(speeded.estimates, fit=replace(speeded.fit, converged=False))
+    stuck = replace(speeded.estimates, fit=replace(speeded.scale.corrected, converged=False))
     found = findings(replace(speeded, estimates=stuck))
     assert set(found) == {"verdict", "subgroups"}
     assert all("did not converge" in finding.sentence for finding in found.values())

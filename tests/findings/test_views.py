@@ -13,7 +13,7 @@ from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS, everything
 from speeddash.findings.who.ability import group_ability
 from speeddash.findings.words import percent
-from speeddash.settings import MODELS
+from speeddash.methods.registry import METHODS
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
 from tests.reviews import LONG, SHORT, speeded, unhurried
 
@@ -40,7 +40,7 @@ def check(review, display):
 
 
 @pytest.mark.parametrize("intervals", [True, False])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", METHODS)
 def test_every_model_gives_sound_findings_with_and_without_intervals(model, intervals):
     check(speeded(model, intervals=intervals), ASKED if intervals else SLIDES)
 
@@ -106,7 +106,7 @@ def test_estimates_without_intervals_or_convergence_say_so():
     for doubtful in (early, findings(speeded("hybrid-1995"))):
         assert doubtful["differences"].sentence.startswith("The largest estimated gap")
     review = speeded()
-    estimates = replace(review.estimates, fit=replace(review.fit, converged=False))
+    estimates = replace(review.estimates, fit=replace(review.scale.corrected, converged=False))
     stuck = findings(replace(review, estimates=estimates))
     for key in ("curves", "differences", "surface", "difficulty", "ability", "convergence"):
         assert "did not converge" in stuck[key].sentence

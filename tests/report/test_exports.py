@@ -11,11 +11,11 @@ import pytest
 
 from speeddash.findings.display import Display
 from speeddash.findings.views import everything
+from speeddash.methods.registry import METHODS
 from speeddash.reading.checksum import data_hash
 from speeddash.report import workbook as sheets
 from speeddash.report.html import report_html
 from speeddash.report.tables import csv_archive, csv_bytes
-from speeddash.settings import MODELS
 from tests.reviews import FORMULAS, SHORT, speeded
 
 ASKED = Display(examinee=10, cut_score=15, subgroup="site")
@@ -25,7 +25,7 @@ def found(review):
     return [finding for view in everything(review, ASKED).values() for finding in view]
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", METHODS)
 def test_the_report_holds_every_finding_and_no_id(model):
     review = speeded(model)
     report = report_html(review, ASKED, "<b>Spring</b>")

@@ -133,5 +133,5 @@ def test_the_shift_from_scoring_blanks_as_wrong_is_near_that_of_a_calibration():
     scenario = scenarios.GRADUAL.but(blank=1, floor=0).of(5000)
     review = scenarios.review(0, scenario, model="irt", intervals=False)
     zeros = scenarios.review(0, replace(scenario, zeros=True), model="irt", intervals=False)
-    expected = (zeros.fit.b - review.fit.b)[-10:].mean()
+    expected = (zeros.scale.corrected.b - review.scale.corrected.b)[-10:].mean()
     assert anchors(review)["blank_shift"][-10:].mean() == pytest.approx(expected, rel=0.3)

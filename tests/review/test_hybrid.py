@@ -141,7 +141,7 @@ def test_forms_of_different_length_are_read_by_position_or_by_share():
 def test_posteriors_add_up_to_the_surface_and_the_curves():
     review = quick(frame(blank=0.3), options=5)
     joint = review.posterior(np.arange(400))
-    np.testing.assert_allclose(joint.mean(axis=0), review.fit.joint[0], atol=1e-12)
+    np.testing.assert_allclose(joint.mean(axis=0), review.scale.corrected.joint[0], atol=1e-12)
     alone = [review.posterior(np.array([row]))[0] for row in range(20)]
     np.testing.assert_allclose(alone, joint[:20], atol=1e-12)
     abilities, density = review.surface(np.array([0]))

@@ -11,10 +11,11 @@ from benchmarks import item_fit as benchmark
 from benchmarks import scenarios, yamamoto
 from speeddash.engine.likelihood import Likelihood
 from speeddash.examples import EXAMPLES
-from speeddash.review.abilities import modes
+from speeddash.methods.chain.abilities import modes
+from speeddash.methods.chain.item_fit import item_fit, predicted
 from speeddash.review.diagnostics import passage_correlations, residuals, score_table, switch_table
-from speeddash.review.item_fit import item_fit, predicted
 from speeddash.simulation.yamamoto import studies
+from tests.reviews import state_of
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +71,8 @@ def test_mle_and_map_equal_those_of_a_fine_search():
     data = scenarios.study(0, scenarios.PLAIN.of(300))
     data.credit[:2], data.status[:2] = [[1], [0]], 0
     review = speeddash.analyze(data, "irt", intervals=False)
-    found, theta = modes(review.state, review.fit), np.linspace(-6, 6, 2401)
-    p, right = review.fit.p_right(theta), data.right
+    found, theta = modes(state_of(review), review.scale.corrected), np.linspace(-6, 6, 2401)
+    p, right = review.scale.corrected.p_right(theta), data.right
     loglik = right @ np.log(p) + ~right @ np.log1p(-p)
     assert found["theta_mle"][:2].isna().all()
     inner = abs(theta[loglik.argmax(axis=1)]) < 2.5

@@ -34,7 +34,7 @@ def test_irt_agrees_with_mirt_on_a_long_test(shared_data):
     folder = shared_data / "credential"
     data = speeddash.read(folder / "responses.csv", key=folder / "key.csv")
     # logLik(mirt(scored, 1, "2PL", TOL = 1e-5))
-    assert speeddash.analyze(data, "irt", intervals=False).fit.loglik == pytest.approx(
+    assert speeddash.analyze(data, "irt", intervals=False).scale.corrected.loglik == pytest.approx(
         -140927.579, abs=0.05
     )
 

@@ -7,7 +7,6 @@ import pytest
 import speeddash
 from benchmarks.subgroups import SCENARIOS, study
 from speeddash.inference.equal_ability import EqualAbility
-from speeddash.review.evidence import evidence
 from speeddash.review.subgroups import ALL_CONDITIONS, FIGURES, subgroup_columns, subgroups
 from speeddash.simulation.hybrid import draw_items, simulate
 
@@ -95,8 +94,11 @@ def test_a_column_that_is_compared_can_be_the_subgroup(slower):
 
 def test_the_evidence_is_the_posterior_over_the_prior(slower):
     review, rows = slower[0], np.arange(1500)
-    joint, prior = review.posterior(rows), review.fit.prior[review.groups.cell]
-    parts = np.stack([prior[:, -1], prior[:, :-1].sum(axis=1)], axis=1) * evidence(review)[1]
+    joint, prior = review.posterior(rows), review.scale.corrected.prior[review.groups.cell]
+    parts = (
+        np.stack([prior[:, -1], prior[:, :-1].sum(axis=1)], axis=1)
+        * review.fit.likelihoods(True)[1]
+    )
     assert parts[:, 0] == pytest.approx(joint[:, -1], abs=1e-5)
     assert parts[:, 1] == pytest.approx(joint[:, :-1].sum(axis=1), abs=1e-5)
 

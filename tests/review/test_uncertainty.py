@@ -13,6 +13,7 @@ from speeddash.engine.fit import roughened
 from speeddash.engine.optimise import minimise
 from speeddash.inference import guessing, profile
 from speeddash.simulation.hybrid import draw_items, simulate
+from tests.reviews import state_of
 
 CHECKED = [31, 35, 39]
 
@@ -28,7 +29,7 @@ def test_bands_cover_the_truth(truth):
 
 def test_a_limit_is_where_the_best_fit_has_fallen_by_the_critical_value():
     review = s.review(0, s.GRADUAL.of(400))
-    state = roughened(review.state, lambda done: None)
+    state = roughened(state_of(review), lambda done: None)
     model, best = state.model, state.objective()
     limits = review.curve.loc[35, ["affected_low", "affected_high"]]
     for limit, critical in zip(limits, (1.96, 2.33), strict=True):
@@ -108,14 +109,17 @@ def test_failed_replicates_and_profile_points_are_counted_and_widen(monkeypatch)
 def test_passages_raise_no_false_alarm_declared_or_not(passages):
     reviews = [s.review(n, s.WITH_PASSAGES, passages=passages, intervals=False) for n in range(6)]
     assert np.mean([review.curve.affected.iloc[-1] for review in reviews]) <= 0.02
-    assert np.mean([review.fit.passage_sd for review in reviews]) == pytest.approx(0.5, abs=0.06)
+    assert np.mean([review.scale.corrected.passage_sd for review in reviews]) == pytest.approx(
+        0.5, abs=0.06
+    )
     assert all(any("hang together" in n.text for n in r.notes) == (not passages) for r in reviews)
 
 
 def test_passages_too_faint_to_infer_raise_no_false_alarm_in_a_small_study():
     reviews = [s.review(seed, s.WITH_PASSAGES.of(150), intervals=False) for seed in range(16)]
     tests = [
-        guessing.guessing_test(r.state.model.design, r.ordinary, r.fit, float) for r in reviews
+        guessing.guessing_test(state_of(r).model.design, r.scale.ordinary, r.scale.corrected, float)
+        for r in reviews
     ]
     assert sum(test.p_value <= guessing.LEVEL for test in tests) >= 2
     assert sum(test.found for test in tests) <= 1

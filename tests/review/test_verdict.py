@@ -58,7 +58,7 @@ def test_an_impossible_tolerance_is_refused(wrong):
 
 def test_no_verdict_without_intervals_or_convergence(crossed):
     early = replace(crossed, curves=replace(crossed.curves, draws=None), uncertainty=None)
-    stuck = replace(crossed.estimates, fit=replace(crossed.fit, converged=False))
+    stuck = replace(crossed.estimates, fit=replace(crossed.scale.corrected, converged=False))
     for review, why in ((early, "intervals"), (replace(crossed, estimates=stuck), "converge")):
         assert set(outcomes(review)) == {NONE}
         assert headline(review, USUAL).startswith("No verdict")

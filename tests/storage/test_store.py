@@ -12,9 +12,10 @@ import pytest
 
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.methods.registry import METHODS
 from speeddash.reading import Choices
 from speeddash.review.analysis import assemble, estimate, quantify
-from speeddash.settings import MODELS, Settings
+from speeddash.settings import Settings
 from speeddash.storage import codec
 from speeddash.storage import store as store_module
 from speeddash.storage.store import Store
@@ -29,7 +30,7 @@ def fit(store, study, settings=IRT):
     return results
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", METHODS)
 def test_a_review_from_the_cache_equals_a_fresh_one(store, model):
     frame = pd.read_csv(io.BytesIO(responses_csv()), dtype=str)
     for row in range(0, len(frame), 2):

@@ -5,8 +5,8 @@ import functools
 import pytest
 from plotly.io.json import to_json_plotly
 
+from speeddash.methods.registry import METHODS
 from speeddash.review.analysis import assemble, estimate, quantify
-from speeddash.settings import MODELS
 from speeddash.storage.store import Store
 from speeddash.web.frame import drawing
 from speeddash.web.frame.header import TITLES
@@ -37,7 +37,7 @@ def draw(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("bands", [False, True])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", METHODS)
 def test_every_view_draws(draw, model, bands):
     choices = f"model={model}&cut=8&row=3&ability_high=0"
     for view in TITLES:

@@ -9,7 +9,6 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count
 from speeddash.review.anchors import LEAST_SLOPE
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 HEADINGS = {
@@ -54,9 +53,9 @@ def corrected_items(review: Review, display: Display) -> list[Finding]:
 
 
 def item_table(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview):
+    if not review.fit.scale:
         return []
-    items = review.items if review.has_intervals else review.item_estimates
+    items = review.items if review.has_intervals else review.scale.items()
     calibrated = "all" if items["b"].notna().all() else items["b"].count()
     sentence = f"Of {len(items)} items, {calibrated} were calibrated."
     if len(steady := items[items["a"] >= LEAST_SLOPE].set_index("item")["b"]):
@@ -86,8 +85,8 @@ def item_table(review: Review, display: Display) -> list[Finding]:
     return [finding]
 
 
-def _scatter(review: HybridReview, display: Display, column: str) -> Finding:
-    items, noun = review.item_estimates, WORDS[column][0]
+def _scatter(review: Review, display: Display, column: str) -> Finding:
+    items, noun = review.scale.items(), WORDS[column][0]
     corrected, ordinary = items[column], items[f"irt_{column}"]
     shift = ordinary - corrected
     placed = (items[["b", "irt_b"]].abs() <= FARTHEST).all(axis="columns")
@@ -119,8 +118,8 @@ def _scatter(review: HybridReview, display: Display, column: str) -> Finding:
     )
 
 
-def _sentence(review: HybridReview, shift: pd.Series, column: str) -> str:
-    items, (noun, up, down) = review.item_estimates, WORDS[column]
+def _sentence(review: Review, shift: pd.Series, column: str) -> str:
+    items, (noun, up, down) = review.scale.items(), WORDS[column]
     if not (shift.abs() >= NOTICEABLE).any():
         return f"Allowing for time changes no item's estimated {noun} by as much as {NOTICEABLE}."
     most = shift.index[int(shift.abs().argmax())]

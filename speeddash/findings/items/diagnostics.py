@@ -13,9 +13,8 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, listed, name
 from speeddash.memo import remembered
+from speeddash.methods.chain.item_fit import MOST_EXAMINEES
 from speeddash.review import diagnostics
-from speeddash.review.hybrid import HybridReview
-from speeddash.review.item_fit import MOST_EXAMINEES, item_fit
 from speeddash.review.review import Review
 
 RESIDUAL_HEADINGS = {
@@ -93,9 +92,9 @@ def residuals(review: Review, display: Display) -> list[Finding]:
 
 
 def fit_of_items(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview):
+    if not review.fit.scale or not review.scale.item_fit:
         return []
-    fit = item_fit(review)
+    fit = review.scale.item_fit()
     tested, poor = fit["p_value"].count(), fit[fit["misfit"]].sort_values("p_value")
     sentence = f"None of the {count(tested, 'item')} tested clearly departs from the model."
     if len(poor):
@@ -123,7 +122,7 @@ def fit_of_items(review: Review, display: Display) -> list[Finding]:
 
 
 def passages(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview):
+    if not review.fit.scale:
         return []
     table = diagnostics.passage_correlations(review).dropna()
     if len(table) < 2:

@@ -7,8 +7,8 @@ from speeddash.figures.scatter import scatter_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, listed, p_value
+from speeddash.methods.time_limit.tables import MISFIT
 from speeddash.review.review import Review
-from speeddash.review.time_limit.review import MISFIT, TimeLimitReview
 
 NOTICEABLE = 0.5
 """In logits: an item that half get right would seem to be one that 38% do."""
@@ -41,15 +41,15 @@ MEANING = {
 
 
 def items(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, TimeLimitReview):
+    if not review.fit.speeds:
         return []
     return [_difficulties(review, display), _item_fit(review, display)]
 
 
 def model_fit(review: Review, display: Display) -> list[Finding]:
-    if not (isinstance(review, TimeLimitReview) and review.andersen):
+    if not (review.fit.speeds and review.fit.speeds.tests):
         return []
-    tests = review.andersen
+    tests = review.fit.speeds.tests
     rejected = [test for test in tests if test.p_value < LEVEL / len(tests)]
     if rejected:
         found = "; ".join(
@@ -66,9 +66,9 @@ def model_fit(review: Review, display: Display) -> list[Finding]:
     return [Finding("andersen", "Does the model fit?", sentence, table, ANDERSEN)]
 
 
-def _difficulties(review: TimeLimitReview, display: Display) -> Finding:
+def _difficulties(review: Review, display: Display) -> Finding:
     table = review.items
-    shift = (table["ordinary_difficulty"] - table["difficulty"]) / review.settings.alpha
+    shift = (table["ordinary_difficulty"] - table["difficulty"]) / review.settings["alpha"]
     if harder := int((shift > NOTICEABLE).sum()):
         worst = table.iloc[int(shift.argmax())]
         sentence = (
@@ -109,7 +109,7 @@ def _difficulties(review: TimeLimitReview, display: Display) -> Finding:
     )
 
 
-def _item_fit(review: TimeLimitReview, display: Display) -> Finding:
+def _item_fit(review: Review, display: Display) -> Finding:
     table = review.items.dropna(subset="difficulty").reset_index(drop=True)
     worst = [int(row) for row in np.argsort(-abs(table["infit"] - 1)) if table["misfit"][row]]
     sentence = f"None of the {len(table)} items clearly departs from the Rasch model."

@@ -15,7 +15,6 @@ from speeddash.review.planner import Option, Plan
 from speeddash.review.projection import PLAUSIBLE_GAINS, Projection
 from speeddash.review.review import Review
 from speeddash.review.verdict import (
-    BLANKS_ONLY,
     FAILS,
     MEETS,
     NONE,
@@ -62,7 +61,7 @@ def plan(review: Review, display: Display) -> list[Finding]:
     except InputError:
         return []
     found = planner.plan(review, *chosen(review, display), display.tolerance)
-    blanks = review.settings.model in BLANKS_ONLY
+    blanks = not review.method.sees_guessing
     name = "Projected" if projection.adapts else "Projected at constant pace"
     axis = "Share who leave blanks" if blanks else "Share who run out of time"
     line, observed = _table(found.line), _table(found.observed)
@@ -103,7 +102,7 @@ def _advice(review: Review, found: Plan) -> str:
     if reason := withheld(review):
         return reason
     first, last = found.line[0].minutes, found.line[-1].minutes
-    if review.settings.model in BLANKS_ONLY:
+    if not review.method.sees_guessing:
         if found.shortest is not None:
             return (
                 f"Blanks stay within it from {found.shortest:g} minutes, but this model does not "

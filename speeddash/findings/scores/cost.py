@@ -12,10 +12,9 @@ from speeddash.findings.finding import Finding
 from speeddash.findings.words import between, count, listed, name, percent
 from speeddash.review import anchors as anchor_items
 from speeddash.review.cost import BANDS, EVERYONE, passes_lost, points_lost
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 from speeddash.review.skipping import skipped_share
-from speeddash.review.verdict import BLANKS_ONLY, guessing_doubt, guessing_found
+from speeddash.review.verdict import guessing_doubt, guessing_found
 
 NOT_SCORES = "Corrected figures describe the test; they are not scores to report."
 POINTS_METHOD = (
@@ -49,7 +48,7 @@ _MOST_ITEMS = 12
 
 def cost(review: Review, display: Display) -> list[Finding]:
     """Points lost by condition and by ability, and passes lost once there is a cut score."""
-    if not (isinstance(review, HybridReview) and review.converged):
+    if not (review.fit.scale and review.converged):
         return []
     table = _shown(points_lost(review, display.columns(review)), review, display)
     overall = points_lost(review, ())
@@ -62,7 +61,7 @@ def cost(review: Review, display: Display) -> list[Finding]:
 
 
 def anchors(review: Review, display: Display) -> list[Finding]:
-    if not (isinstance(review, HybridReview) and review.converged and review.has_intervals):
+    if not (review.fit.scale and review.converged and review.has_intervals):
         return []
     table, most = anchor_items.anchors(review), anchor_items.LARGEST_SHIFT
     worst = table.dropna(subset="shift").sort_values(["unfit", "shift"], ascending=False)
@@ -117,7 +116,7 @@ def anchors(review: Review, display: Display) -> list[Finding]:
 
 
 def _points(
-    review: HybridReview, display: Display, table: pd.DataFrame, overall: pd.DataFrame
+    review: Review, display: Display, table: pd.DataFrame, overall: pd.DataFrame
 ) -> Finding:
     several, total = table["group"].nunique() > 1, overall.iloc[0]
     table = table[table["band"] == EVERYONE] if several else table
@@ -140,7 +139,7 @@ def _points(
 
 
 def _points_by_ability(
-    review: HybridReview, display: Display, table: pd.DataFrame, overall: pd.DataFrame
+    review: Review, display: Display, table: pd.DataFrame, overall: pd.DataFrame
 ) -> Finding:
     table, lowest, highest = table[table["band"] != EVERYONE], overall.iloc[1], overall.iloc[-1]
     if _unproven(review):
@@ -167,7 +166,7 @@ def _points_by_ability(
     )
 
 
-def _passes(review: HybridReview, display: Display, cut: float) -> Finding:
+def _passes(review: Review, display: Display, cut: float) -> Finding:
     key, title = "passes-lost", "Passes lost to time"
     try:
         table = _shown(passes_lost(review, cut, display.columns(review)), review, display)
@@ -219,13 +218,13 @@ def _spread(table: pd.DataFrame, conditions: bool) -> str:
     return f", from {_amount(least.points)} in {one} to {_amount(most.points)} in {other}"
 
 
-def _unproven(review: HybridReview) -> bool:
+def _unproven(review: Review) -> bool:
     """Whether a model that counts guesses has looked, and found nobody out of time."""
     return no_sign(review) and guessing_doubt(review) is None
 
 
-def _cause(review: HybridReview) -> str:
-    if review.settings.model in BLANKS_ONLY:
+def _cause(review: Review) -> str:
+    if not review.method.sees_guessing:
         return "Blanks at the end, guesses not counted,"
     if guessing_doubt(review):
         return "By a model that may mistake hard items for guessing, lack of time"

@@ -6,9 +6,7 @@ import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.models import MODELS
 from speeddash.findings.words import count, listed
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 FACTS = {
@@ -22,16 +20,12 @@ FACTS = {
     "evaluations": "Evaluations",
 }
 SETTINGS = {
-    "by": ("Groups compared by", "nothing", MODELS),
-    "options": ("Answer options", "as read from the file", ("hybrid", "hybrid-1995")),
-    "minutes": ("Minutes", "as read from the file", MODELS),
-    "passages": ("Passage lengths", "none declared", ("hybrid",)),
-    "constraints": ("Constraints", "none", ("hybrid-1995",)),
-    "window": ("Late switch points", "", ("hybrid-1995",)),
-    "alpha": ("Scale parameter alpha", "", ("time-limit",)),
-    "estimator": ("Estimator of precision", "", ("time-limit",)),
+    "by": ("Groups compared by", "nothing"),
+    "options": ("Answer options", "as read from the file"),
+    "minutes": ("Minutes", "as read from the file"),
+    "passages": ("Passage lengths", "none declared"),
 }
-"""Each setting's name, what it means to leave it out, and the models that use it."""
+"""Each setting's name, and what it means to leave it out."""
 COMPARISON = {
     "model": "Model",
     "loglik": "Log-likelihood",
@@ -57,7 +51,7 @@ SIDE_BY_SIDE = (
 
 
 def convergence(review: Review, display: Display) -> list[Finding]:
-    summary, model = review.summary, MODELS[review.settings.model]
+    summary, model = review.summary, review.method
     size = f"{count(summary['n_persons'], 'examinee')} and {count(summary['n_items'], 'item')}"
     sentence = (
         f"The fit converged, on {size}."
@@ -66,7 +60,7 @@ def convergence(review: Review, display: Display) -> list[Finding]:
     )
     table = pd.DataFrame([{label: summary[key] for key, label in FACTS.items() if key in summary}])
     sentence = " ".join([sentence, *review.doubts])
-    return [Finding("convergence", model.name, sentence, table, model.method)]
+    return [Finding("convergence", model.title, sentence, table, model.description)]
 
 
 def notes(review: Review, display: Display) -> list[Finding]:
@@ -83,12 +77,13 @@ def notes(review: Review, display: Display) -> list[Finding]:
 
 
 def settings(review: Review, display: Display) -> list[Finding]:
-    chosen = asdict(review.settings)
-    rows = {"Model": review.settings.model}
-    for key, (label, unset, models) in SETTINGS.items():
-        if review.settings.model in models:
-            values = chosen[key] if isinstance(chosen[key], tuple) else (chosen[key],)
-            rows[label] = ", ".join(str(value) for value in values if value is not None) or unset
+    chosen, method = asdict(review.settings), review.method
+    chosen.update(review.settings.own)
+    shown = {key: SETTINGS[key] for key in SETTINGS if key in ("by", "minutes", *method.uses)}
+    rows = {"Model": method.name}
+    for key, (label, unset) in (shown | {s.name: (s.label, "none") for s in method.own}).items():
+        values = chosen[key] if isinstance(chosen[key], tuple) else (chosen[key],)
+        rows[label] = ", ".join(str(value) for value in values if value is not None) or unset
     rows["Tolerance"] = str(display.tolerance)
     if pooled := [column for column in review.settings.by if column not in display.columns(review)]:
         rows["Pooled over"] = ", ".join(pooled)
@@ -105,7 +100,7 @@ def settings(review: Review, display: Display) -> list[Finding]:
 
 
 def side_by_side(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview) or (models := review.models) is None:
+    if (models := review.models) is None:
         return []
     sound = models[models["converged"]].set_index("model")
     if sound.empty:

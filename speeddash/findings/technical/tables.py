@@ -8,7 +8,6 @@ from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, percent
 from speeddash.memo import remembered
 from speeddash.review import diagnostics
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 ESTIMATORS = (
@@ -27,7 +26,7 @@ SWITCHED = (
 
 
 def estimators(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview):
+    if not review.fit.scale:
         return []
     table = _estimators(review)
     _, mode, likelihood = table["Correlation with EAP"]
@@ -66,7 +65,7 @@ def switch_table(review: Review, display: Display) -> list[Finding]:
 
 
 @remembered
-def _estimators(review: HybridReview) -> pd.DataFrame:
+def _estimators(review: Review) -> pd.DataFrame:
     names = {"theta": "EAP", "theta_map": "MAP", "theta_mle": "MLE"}
     each = review.persons[list(names)].rename(columns=names).astype(float)
     columns = {

@@ -12,7 +12,6 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import between, name, percent
 from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 from speeddash.review.verdict import place
 
@@ -145,5 +144,5 @@ def _estimate(row: pd.Series, brief: bool = False) -> str:
 
 
 def _false_alarm(review: Review, display: Display) -> pd.DataFrame | None:
-    alarm = review.false_alarm_curve if isinstance(review, HybridReview) else None
+    alarm = review.fit.false_alarms
     return None if alarm is None else alarm.table((), display.curve_axis(review))

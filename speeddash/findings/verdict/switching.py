@@ -6,8 +6,8 @@ import pandas as pd
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import p_value
+from speeddash.inference.blanks import blank_p_value
 from speeddash.inference.guessing import LEVEL
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 METHOD = (
@@ -24,7 +24,7 @@ METHOD = (
 
 
 def switching_test(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview) or (test := review.switching_test) is None:
+    if (test := review.switching_test) is None:
         return []
     p = p_value(test.p_value)
     if not review.converged:
@@ -47,7 +47,7 @@ def switching_test(review: Review, display: Display) -> list[Finding]:
         sentence = f"There is no clear sign of a switch to guessing ({p}) or of unfinished tests."
     table = {
         "Sign": ["Guessing", "Blanks at the end"],
-        "p": [test.p_value, review.blank_p_value],
+        "p": [test.p_value, blank_p_value(review.data)],
         "Likelihood ratio": [test.statistic, np.nan],
         "Simulated studies": pd.array([test.replicates, None], dtype="Int64"),
         "Failed": pd.array([test.failed, None], dtype="Int64"),

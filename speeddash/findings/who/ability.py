@@ -12,7 +12,6 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.who.surface import SCALE, split, within
 from speeddash.findings.words import name, p_value, percent
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.review import Review
 
 MOVED = 0.2
@@ -39,16 +38,20 @@ SCATTER = (
 
 
 def group_ability(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, HybridReview) or len(review.groups.labels) < 2:
+    if not review.fit.scale or len(review.groups.labels) < 2:
         return []
-    ability, p = review.ability, review.ability_p_value
+    ability, p = review.ability, review.scale.ability_p_value
     ranked = ability.sort_values("mean")
     weakest, ablest = ranked.iloc[0], ranked.iloc[-1]
     gap = (
         f"{name(ablest['group'])} is an estimated {ablest['mean'] - weakest['mean']:.2f} standard "
         f"deviations above {name(weakest['group'])}"
     )
-    if not review.converged or np.isnan(p) or review.settings.model == "hybrid-1995":
+    if (
+        not review.converged
+        or np.isnan(p)
+        or (review.method.sees_guessing and not review.method.clears)
+    ):
         sentence = f"The widest gap in ability: {gap}.{caution(review)}"
     elif p > 0.05:
         sentence = (
@@ -98,7 +101,7 @@ def ability_range(review: Review, display: Display) -> list[Finding]:
     cells = np.concatenate(list(display.shown(review).values()))
     switchers, finishers = split(review, cells)
     shares = np.array([switchers.sum(axis=(0, 1)), finishers])
-    out, stayed = shares @ within(review.fit.nodes, low, high)[0]
+    out, stayed = shares @ within(review.scale.corrected.nodes, low, high)[0]
     size = (out + stayed) * review.groups.cell_size[cells].sum()
     sentence = (
         f"Of the {size:,.0f} or so {among}, an estimated {percent(out / (out + stayed))} ran out "
@@ -122,7 +125,11 @@ def ability_range(review: Review, display: Display) -> list[Finding]:
 def corrected_ability(review: Review, display: Display) -> list[Finding]:
     if not switching(review):
         return []
-    corrected, ordinary, shown = review.fit.theta, review.ordinary.theta, display.shown(review)
+    corrected, ordinary, shown = (
+        review.scale.corrected.theta,
+        review.scale.ordinary.theta,
+        display.shown(review),
+    )
     label = np.full(len(review.groups.cell_size) + 1, -1)
     for index, cells in enumerate(shown.values()):
         label[cells] = index
@@ -166,7 +173,7 @@ def corrected_ability(review: Review, display: Display) -> list[Finding]:
             ordinary[who],
             "Ability, corrected for time",
             "Ordinary ability",
-            position=review.fit.p_switched[who],
+            position=review.scale.corrected.p_switched[who],
             shade_title="Chance of having run out",
             shade_format=".0%",
         ),

@@ -10,9 +10,9 @@ from speeddash.figures.surface import Surface, surface_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import name, percent
+from speeddash.review import speeds
 from speeddash.review.review import Review
-from speeddash.review.time_limit.review import TimeLimitReview
-from speeddash.review.time_limit.scores import fluidity_density, ranks
+from speeddash.review.speeds import fluidity_density, ranks
 
 FAR = 10
 """A move of more than this many percentile ranks is worth counting."""
@@ -42,25 +42,25 @@ RANKS = (
 
 
 def who(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, TimeLimitReview) or _everyone(review, display).empty:
+    if not review.fit.speeds or _everyone(review, display).empty:
         return []
     return [_surface(review, display), _speed_and_precision(review, display)]
 
 
 def scores(review: Review, display: Display) -> list[Finding]:
-    if not isinstance(review, TimeLimitReview) or _everyone(review, display).empty:
+    if not review.fit.speeds or _everyone(review, display).empty:
         return []
     return [_ranks(review, display), _mean_fluidity(review, display)]
 
 
-def _everyone(review: TimeLimitReview, display: Display) -> pd.DataFrame:
-    return review.members(np.concatenate(list(display.shown(review).values())))
+def _everyone(review: Review, display: Display) -> pd.DataFrame:
+    return speeds.members(review, np.concatenate(list(display.shown(review).values())))
 
 
-def _surface(review: TimeLimitReview, display: Display) -> Finding:
+def _surface(review: Review, display: Display) -> Finding:
     rows = []
     for label, cells in display.shown(review).items():
-        part, size = review.members(cells), review.groups.cell_size[cells].sum()
+        part, size = speeds.members(review, cells), review.groups.cell_size[cells].sum()
         by_stop = part.groupby("finished")["fluidity"].agg(["size", "mean"]).reset_index()
         rows.append(by_stop.assign(size=by_stop["size"] / size, group=label))
     headings = {
@@ -91,7 +91,7 @@ def _surface(review: TimeLimitReview, display: Display) -> Finding:
     )
 
 
-def _surface_chart(review: TimeLimitReview, display: Display) -> Figure:
+def _surface_chart(review: Review, display: Display) -> Figure:
     (grid, counts), groups = fluidity_density(review), review.groups
     finished = np.arange(counts.shape[1])
     if not display.ridge:
@@ -105,7 +105,7 @@ def _surface_chart(review: TimeLimitReview, display: Display) -> Figure:
     return surface_chart(display.theme, surfaces, *titles, display.contours, colors=colors)
 
 
-def _speed_and_precision(review: TimeLimitReview, display: Display) -> Finding:
+def _speed_and_precision(review: Review, display: Display) -> Finding:
     persons = _everyone(review, display)
     r = _correlation(persons)
     if abs(r) * np.sqrt(len(persons)) < 2 or abs(r) < 0.1 or np.isnan(r):
@@ -115,14 +115,14 @@ def _speed_and_precision(review: TimeLimitReview, display: Display) -> Finding:
     sentence += "." if np.isnan(r) else f" (correlation {r:z.2f})."
     if r < -0.4 and abs(r) * np.sqrt(len(persons)) >= 2:
         sentence += " The fastest may have been guessing, which the HYBRID model can check."
-    means = review.means(display.shown(review))
+    means = speeds.means(review, display.shown(review))
     table = pd.DataFrame(
         {
             "Group": means["group"],
             "Mean items a minute": means["speed"],
             "Mean precision": means["precision"],
             "Correlation": [
-                _correlation(review.members(c)) for c in display.shown(review).values()
+                _correlation(speeds.members(review, c)) for c in display.shown(review).values()
             ],
         }
     )
@@ -155,10 +155,10 @@ def _correlation(persons: pd.DataFrame) -> float:
     return float(speed @ precision / scale) if scale > 1e-9 else np.nan
 
 
-def _ranks(review: TimeLimitReview, display: Display) -> Finding:
+def _ranks(review: Review, display: Display) -> Finding:
     ranked, rows = ranks(review), []
     for label, cells in display.shown(review).items():
-        move = ranked["move"][review.members(cells).index]
+        move = ranked["move"][speeds.members(review, cells).index]
         rows.append((label, move.mean(), (move > FAR).mean(), (move < -FAR).mean()))
     rise, fall = f"Rise by more than {FAR}", f"Fall by more than {FAR}"
     table = pd.DataFrame(rows, columns=["Group", "Mean move in percentile ranks", rise, fall])
@@ -192,8 +192,8 @@ def _ranks(review: TimeLimitReview, display: Display) -> Finding:
     )
 
 
-def _mean_fluidity(review: TimeLimitReview, display: Display) -> Finding:
-    means = review.means(display.shown(review))
+def _mean_fluidity(review: Review, display: Display) -> Finding:
+    means = speeds.means(review, display.shown(review))
     known = means.dropna(subset="fluidity").sort_values("fluidity")
     low, high = known.iloc[0], known.iloc[-1]
     sentence = f"Mean fluidity is {low['fluidity']:z.2f}."

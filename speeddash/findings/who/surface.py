@@ -11,7 +11,7 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import percent
 from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
+from speeddash.review import by_ability
 from speeddash.review.review import Review
 
 POINT, ABILITY = "Last item worked on", "Ability"
@@ -59,7 +59,7 @@ def examinee(review: Review, display: Display) -> list[Finding]:
     row = display.examinee
     if not switching(review) or row is None or not 0 <= row < len(review.data.ids):
         return []
-    who, fit, title = f"Examinee “{review.data.ids[row]}”", review.fit, "One examinee"
+    who, fit, title = f"Examinee “{review.data.ids[row]}”", review.scale.corrected, "One examinee"
     if np.isnan(fit.theta[row]):
         sentence = f"{who} was set aside, and has no estimate."
         return [Finding("examinee", title, sentence, pd.DataFrame(), EXAMINEE)]
@@ -91,8 +91,8 @@ def examinee(review: Review, display: Display) -> list[Finding]:
     return [finding]
 
 
-def _sentence(review: HybridReview, cells: Ints, ridge: bool) -> str:
-    nodes, length = review.fit.nodes, review.groups.cell_length[cells]
+def _sentence(review: Review, cells: Ints, ridge: bool) -> str:
+    nodes, length = review.scale.corrected.nodes, review.groups.cell_length[cells]
     switchers, finishers = split(review, cells)
     left_out = "form the ridge at the back" if ridge else "are left out of the chart"
     rest = f"The estimated {percent(finishers.sum())} who worked to the end {left_out}."
@@ -113,17 +113,17 @@ def _sentence(review: HybridReview, cells: Ints, ridge: bool) -> str:
     return f"{sentence} {rest}{caution(review)}"
 
 
-def split(review: HybridReview, cells: Ints) -> tuple[Floats, Floats]:
+def split(review: Review, cells: Ints) -> tuple[Floats, Floats]:
     """The shares of `cells` who switched (cells, switch points, nodes) and did not (nodes,)."""
     size, length = review.groups.cell_size[cells], review.groups.cell_length[cells]
-    joint = review.fit.joint[cells] * (size / size.sum())[:, None, None]
+    joint = review.scale.corrected.joint[cells] * (size / size.sum())[:, None, None]
     finishers = joint[np.arange(len(cells)), length].sum(axis=0)
     joint[np.arange(len(cells)), length] = 0
     return joint[:, : length.max()], finishers
 
 
 @remembered
-def _table(review: HybridReview, by: tuple[str, ...]) -> pd.DataFrame:
+def _table(review: Review, by: tuple[str, ...]) -> pd.DataFrame:
     names, parts = [], []
     for label, cells in review.groups.pooled(by).items():
         switchers, finishers = split(review, cells)
@@ -132,7 +132,7 @@ def _table(review: HybridReview, by: tuple[str, ...]) -> pd.DataFrame:
             (label, str(point)) for point in (*range(switchers.shape[1]), "Worked to the end")
         ]
     rows = np.vstack(parts)
-    shares = {"All abilities": rows.sum(axis=1)} | _by_band(rows, review.fit.nodes)
+    shares = {"All abilities": rows.sum(axis=1)} | _by_band(rows, review.scale.corrected.nodes)
     return pd.DataFrame(names, columns=["Group", POINT]).assign(**shares)
 
 
@@ -147,12 +147,15 @@ def within(nodes: Floats, *edges: float) -> Floats:
 
 
 @remembered
-def _cell_surfaces(review: HybridReview) -> tuple[Floats, Floats]:
-    each = [review.surface(np.array([cell])) for cell in range(len(review.groups.cell_size))]
+def _cell_surfaces(review: Review) -> tuple[Floats, Floats]:
+    each = [
+        by_ability.surface(review.groups, review.scale.corrected, np.array([cell]))
+        for cell in range(len(review.groups.cell_size))
+    ]
     return each[0][0], STEP * np.stack([density for _, density in each])
 
 
-def _chart(review: HybridReview, display: Display) -> Figure:
+def _chart(review: Review, display: Display) -> Figure:
     (abilities, density), groups = _cell_surfaces(review), review.groups
     point = np.arange(density.shape[1])
     if not display.ridge:

@@ -1,31 +1,14 @@
 """Whether the Rasch model fits the finished items: item by item, and across parts of the sample."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
 
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.parallel import in_threads
+from speeddash.methods.fit import SplitTest
 from speeddash.methods.time_limit.design import Design
 from speeddash.methods.time_limit.items import RIDGE, Likelihood, likelihood, maximise
-
-
-@dataclass(frozen=True)
-class AndersenTest:
-    """Do parts of the sample agree on the difficulties?"""
-
-    split: str
-    parts: int
-    statistic: float
-    df: int
-    expected: float
-    """The statistic's mean under the model, which exceeds `df` when parts are small."""
-
-    @property
-    def p_value(self) -> float:
-        return float(chdtrc(self.df, self.statistic * self.df / self.expected))
 
 
 def mean_squares(design: Design, fit: Likelihood) -> tuple[Floats, Floats, Floats]:
@@ -48,7 +31,7 @@ def mean_squares(design: Design, fit: Likelihood) -> tuple[Floats, Floats, Float
 
 def andersen(
     design: Design, sigma: Floats, part: Ints, split: str, report: Callable[[float], None]
-) -> AndersenTest:
+) -> SplitTest:
     """The likelihood-ratio test of `sigma`, the estimates from everyone, against each part's own.
 
     A part counts as many parameters as it has information on: the slow never see the last items.
@@ -64,7 +47,7 @@ def andersen(
     gains, informations = zip(*in_threads(refit, range(len(labels))), strict=True)
     apart = np.sum([_parameters(each) for each in informations], axis=0)
     df, excess = apart - _parameters(np.sum(informations, axis=0))
-    return AndersenTest(split, len(labels), 2 * float(sum(gains)), int(df), float(df + excess))
+    return SplitTest(split, len(labels), 2 * float(sum(gains)), int(df), float(df + excess))
 
 
 def _parameters(information: Floats) -> Floats:

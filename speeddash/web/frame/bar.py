@@ -6,24 +6,12 @@ from dash.development.base_component import Component
 from speeddash.conditions.groups import Groups
 from speeddash.errors import InputError
 from speeddash.memo import remembered
+from speeddash.methods.registry import METHODS
 from speeddash.review.suitability import suitability
 from speeddash.web.frame.further import further_settings
 from speeddash.web.parts.components import fold, swatch
 from speeddash.web.parts.controls import chips, field, go, select
 from speeddash.web.state.page import Page
-
-MODEL_NAMES = {
-    "hybrid": "HYBRID",
-    "time-limit": "Time-limit",
-    "hybrid-1995": "HYBRID as in 1995",
-    "irt": "Plain IRT",
-}
-MODEL_HELP = {
-    "hybrid": "Finds those who ran out of time, whether they left blanks or guessed.",
-    "time-limit": "Measures speed by how far each examinee got. It does not see guessing.",
-    "hybrid-1995": "For comparison with the literature. It can report guessing that is not there.",
-    "irt": "Counts blanks only, and takes every answer for a considered one.",
-}
 
 suited = remembered(suitability)
 
@@ -50,12 +38,12 @@ def _model(page: Page) -> Component:
         advice = suited(page.data, page.settings)
     except InputError:
         advice = suited(page.data, page.usual)
-    parts = [select("Model", "model", MODEL_NAMES, model)]
+    parts = [select("Model", "model", {m.name: m.label for m in METHODS.values()}, model)]
     if model != advice.model:
-        parts.append(html.P(MODEL_HELP[model], className="hint"))
+        parts.append(html.P(METHODS[model].hint, className="hint"))
     parts.append(html.P(advice.sentence, className="hint"))
     if model != advice.model:
-        parts.append(go(f"Use {MODEL_NAMES[advice.model]}", "small", model=advice.model))
+        parts.append(go(f"Use {METHODS[advice.model].label}", "small", model=advice.model))
     return html.Div(parts, className="advice")
 
 

@@ -18,11 +18,12 @@ from speeddash.figures.theme import Theme
 from speeddash.findings.display import Display
 from speeddash.findings.views import VIEWS, everything
 from speeddash.memo import remembered
+from speeddash.methods.time_limit.stages import NEARLY_ALL
 from speeddash.review.review import Review
-from speeddash.review.suitability import NEARLY_ALL, share_finishing
+from speeddash.review.suitability import refusal, share_finishing
 from speeddash.storage.store import Store
 from speeddash.web import slides
-from speeddash.web.frame.bar import bar, suited
+from speeddash.web.frame.bar import bar
 from speeddash.web.frame.further import minutes
 from speeddash.web.frame.header import TITLES, header
 from speeddash.web.parts.cards import answers, graph
@@ -122,10 +123,9 @@ def _guarded(page: Page) -> Screen:
 
 def _review(page: Page) -> Screen:
     _ = page.groups  # Too many are refused here, before a job is queued.
-    refusal = page.settings.model == "time-limit" and suited(page.data, page.settings).refusal
-    if refusal:
+    if reason := refusal(page.data, page.settings):
         fits.release()
-        return Screen("stopped", [_refusal(page, refusal)])
+        return Screen("stopped", [_refusal(page, reason)])
     if fits.review(page.store, page.study.id, page.settings) is None:
         return Screen("waiting", _skeleton(page))
     if (query := page.address.changed(row=None, slide=None).search) != page.study.query:

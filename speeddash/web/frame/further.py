@@ -7,6 +7,8 @@ from dash.development.base_component import Component
 
 from speeddash.conditions.passages import propose_passages
 from speeddash.errors import InputError
+from speeddash.methods.method import Setting
+from speeddash.methods.registry import METHODS
 from speeddash.web.parts.controls import chips, entry, field, go, number, select
 from speeddash.web.state.page import Page
 from speeddash.web.state.parameters import (
@@ -16,16 +18,15 @@ from speeddash.web.state.parameters import (
     passage_ranges,
 )
 
-CONSTRAINT_NAMES = {"beta": "Smooth switch points", "linear-mean": "Ability on a line"}
-ESTIMATOR_NAMES = {"warm": "Weighted likelihood", "ml": "Maximum likelihood"}
-
 
 def further_settings(page: Page) -> list[Component | None]:
-    model = page.usual.model
-    if model == "time-limit":
-        return [*minutes(page, "bar"), *_time_limit(page)]
-    published = _published(page) if model == "hybrid-1995" else []
-    return [*published, _options(page), *_passages(page), *minutes(page, "bar")]
+    method = METHODS[page.usual.model]
+    return [
+        *(_own(page, setting) for setting in method.own),
+        _options(page) if "options" in method.uses else None,
+        *(_passages(page) if "passages" in method.uses else ()),
+        *minutes(page, "bar"),
+    ]
 
 
 def minutes(page: Page, at: str = "view") -> list[Component | None]:
@@ -83,21 +84,12 @@ def _passages(page: Page) -> list[Component | None]:
     ]
 
 
-def _published(page: Page) -> list[Component]:
-    address = page.address
-    hint = "The paper's two proposals: a beta curve for switching, and mean ability linear in it."
-    window = address.number("window") or page.usual.window
-    return [
-        chips("Constraints", "constraint", CONSTRAINT_NAMES, address.all("constraint"), hint=hint),
-        number("Switch points", "window", window, 2, 500, whole=True, unit="at the end"),
-    ]
-
-
-def _time_limit(page: Page) -> list[Component]:
-    estimator = page.address.get("estimator", page.usual.estimator)
-    alpha = page.address.number("alpha", page.usual.alpha)
-    hint = "Sets the unit of fluidity and difficulty. The paper uses 1."
-    return [
-        select("Precision by", "estimator", ESTIMATOR_NAMES, estimator),
-        number("Scale (alpha)", "alpha", alpha, low=0.01, hint=hint),
-    ]
+def _own(page: Page, one: Setting) -> Component:
+    address, usual = page.address, dict(page.usual.own).get(one.name, one.default)
+    if isinstance(usual, tuple):
+        return chips(one.label, one.flag, dict(one.choices), address.all(one.flag), hint=one.help)
+    if isinstance(usual, str):
+        return select(one.label, one.flag, dict(one.choices), address.get(one.flag, usual))
+    return number(
+        one.label, one.flag, address.number(one.flag, usual), low=one.above, hint=one.help
+    )

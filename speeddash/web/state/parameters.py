@@ -12,10 +12,11 @@ from speeddash.examples import EXAMPLES
 from speeddash.findings.deck import Deck
 from speeddash.findings.display import Display
 from speeddash.memo import remembered
+from speeddash.methods.registry import METHODS
 from speeddash.responses import Responses
 from speeddash.review.suitability import suitability
 from speeddash.review.verdict import Tolerance
-from speeddash.settings import CONSTRAINTS, MODELS, Settings
+from speeddash.settings import Settings
 from speeddash.web.state.address import Address
 
 WIDEST_ABILITY = 4.0
@@ -30,7 +31,7 @@ def usual_settings(address: Address, data: Responses, example: str | None) -> Se
     model = address.get("model")
     return replace(
         usual,
-        model=model if model in MODELS else usual.model,
+        model=model if model in METHODS else usual.model,
         by=tuple(name for name in by if name in data.columns),
     )
 
@@ -38,20 +39,22 @@ def usual_settings(address: Address, data: Responses, example: str | None) -> Se
 def settings_from(address: Address, data: Responses, usual: Settings) -> Settings:
     """Only what the model uses is read, so another model's settings never cause a refit."""
     settings = replace(usual, minutes=_minutes(address, data, usual))
-    if settings.model == "time-limit":
-        alpha = address.number("alpha")
-        estimator = "ml" if address.get("estimator") == "ml" else usual.estimator
-        return replace(settings, alpha=usual.alpha if alpha is None else alpha, estimator=estimator)
-    if "options" in address:
+    method = METHODS[settings.model]
+    if "options" in address and "options" in method.uses:
         settings = replace(settings, options=parse_options(address.get("options")))
-    if "passages" in address:
+    if "passages" in address and "passages" in method.uses:
         lengths = parse_passages(address.get("passages"), len(data.items))
         settings = replace(settings, passages=lengths)
-    if settings.model == "hybrid-1995":
-        chosen = tuple(name for name in CONSTRAINTS if name in address.all("constraint"))
-        window = round(address.number("window") or usual.window)
-        settings = replace(settings, constraints=chosen, window=window)
-    return settings
+    own = dict(usual.own)
+    for one in (one for one in method.own if one.flag in address):
+        chosen = tuple(name for name in one.choices if name in address.all(one.flag))
+        if isinstance(one.default, tuple):
+            own[one.name] = chosen
+        elif chosen:
+            own[one.name] = chosen[0]
+        elif not one.choices and (number := address.number(one.flag)) is not None:
+            own[one.name] = type(one.default)(number)
+    return method.settled(replace(settings, own=tuple(own.items())))
 
 
 def display_from(address: Address, data: Responses) -> Display:

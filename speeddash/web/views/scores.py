@@ -2,14 +2,13 @@
 
 from dash.development.base_component import Component
 
-from speeddash.review.hybrid import HybridReview
 from speeddash.web.parts.cards import Prompt, answers
 from speeddash.web.parts.controls import number
 from speeddash.web.state.page import Page
 
 
 def render(page: Page) -> list[Component]:
-    if not isinstance(page.review, HybridReview):
+    if not page.review.fit.scale:
         return answers(page)
     longest = int(page.review.groups.cell_length.max())
     hint = "The number right needed to pass, or a share of the form such as 0.6."

@@ -4,7 +4,6 @@ from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from speeddash.findings.who.subgroups import subgroup_column
-from speeddash.review.hybrid import HybridReview
 from speeddash.review.subgroups import subgroup_columns
 from speeddash.storage.store import Store
 from speeddash.web.parts import controls
@@ -16,7 +15,7 @@ from speeddash.web.state.parameters import WIDEST_ABILITY
 
 def render(page: Page) -> list[Component]:
     prompts = _subgroups(page)
-    if isinstance(page.review, HybridReview):
+    if page.review.fit.scale:
         prompts += [_ability(page), _examinee(page)]
     return answers(page, {"surface": _surface(page)}, prompts)
 

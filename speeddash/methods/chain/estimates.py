@@ -1,13 +1,13 @@
 """The first stage for `irt` and the HYBRID models: point estimates."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from speeddash.arrays import Floats
-from speeddash.conditions.curves import not_reached
-from speeddash.conditions.groups import Groups, form_groups
 from speeddash.conditions.passages import passage_of_items
+from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.codes import codes_of
 from speeddash.engine.design import Design
@@ -16,8 +16,10 @@ from speeddash.engine.model import Spec
 from speeddash.errors import InputError
 from speeddash.inference.misfit import dependence
 from speeddash.progress import Progress, silent, stage
+from speeddash.reading import read
 from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS, Responses
 from speeddash.settings import Settings
+from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 FEWEST_ITEMS, FEWEST_EXAMINEES = 5, 20
 ASSUMED_OPTIONS = 4
@@ -32,8 +34,9 @@ class Estimates:
     """Those allowed for: as declared, and as found in the answers."""
 
 
-def estimate(data: Responses, settings: Settings, progress: Progress = silent) -> Estimates:
-    design = lay_out(data, settings, form_groups(data, settings.by), settings.passages)
+def estimate(sample: Sample, progress: Progress = silent) -> Estimates:
+    data, settings = sample.data, sample.settings
+    design = lay_out(sample, settings.passages)
     first = _fit(design, settings, settings.passages, progress)
     if settings.model != "hybrid" or settings.passages:
         return first
@@ -45,13 +48,18 @@ def estimate(data: Responses, settings: Settings, progress: Progress = silent) -
 
 
 def spec(settings: Settings) -> Spec:
-    return Spec(settings.model, window=settings.window, constraints=settings.constraints)
+    return Spec(settings.model, **dict[str, Any](settings.own))
 
 
-def lay_out(
-    data: Responses, settings: Settings, groups: Groups, passages: tuple[int, ...] | None
-) -> Design:
+def warm_up() -> None:
+    rng = np.random.default_rng(0)
+    study = simulate(rng, 60, draw_items(rng, 8), gradual(8, 0.3))
+    estimate(Sample(read(study.frame()), Settings()))
+
+
+def lay_out(sample: Sample, passages: tuple[int, ...] | None) -> Design:
     """Items that everyone got right, or everyone wrong, keep their position but are not scored."""
+    data, groups = sample.data, sample.groups
     last = groups.cell_length - 1
     design = Design(
         codes=codes_of(data),
@@ -61,11 +69,11 @@ def lay_out(
         cell=groups.cell,
         cell_group=groups.cell_group,
         cell_length=groups.cell_length,
-        blanks_as_wrong=not_reached(data, groups)[np.arange(len(last)), last] == 0,
+        blanks_as_wrong=sample.not_reached[np.arange(len(last)), last] == 0,
         n_groups=len(groups.levels),
         longest=int(groups.cell_length.max()),
         scored=data.included_items,
-        chance=_chance(data, settings.options),
+        chance=_chance(data, sample.settings.options),
         passage=passage_of_items(passages, len(data.items)),
     ).without_constant_items()
     if len(design.examinees) < FEWEST_EXAMINEES:
@@ -90,13 +98,8 @@ def _chance(data: Responses, options: int | tuple[int, ...] | None) -> Floats:
         )
     elif isinstance(options, int):
         counts = np.where(data.items["options"].to_numpy() == CONSTRUCTED, CONSTRUCTED, options)
-    elif len(options) == len(data.items):
-        counts = np.array(options)
     else:
-        raise InputError(
-            f"Answer options are given for {len(options)} items, but there are {len(data.items)}. "
-            "Give one number for all items, or one for each, with 0 for constructed response."
-        )
+        counts = np.array(options)
     return (counts != CONSTRUCTED) / np.maximum(counts, 1)
 
 

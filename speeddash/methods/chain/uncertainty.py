@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from speeddash.arrays import Floats
-from speeddash.conditions.curves import DRAWS, not_reached
-from speeddash.conditions.groups import form_groups
+from speeddash.conditions.curves import DRAWS
+from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate, group_means, item_parameters, restore, roughened
@@ -18,11 +18,10 @@ from speeddash.inference.binomial import not_reached_draws
 from speeddash.inference.guessing import MOST_EXAMINEES, NULL, GuessingTest, guessing_test
 from speeddash.inference.information import Information, information
 from speeddash.inference.profile import Bands, bands
+from speeddash.methods.chain.cautions import doubts
+from speeddash.methods.chain.comparison import Comparison, compare_models
+from speeddash.methods.chain.estimates import Estimates, lay_out, spec
 from speeddash.progress import Progress, silent, stage
-from speeddash.responses import Responses
-from speeddash.review.cautions import doubts
-from speeddash.review.comparison import Comparison, compare_models
-from speeddash.review.estimates import Estimates, lay_out, spec
 from speeddash.settings import Settings
 
 _UNSPEEDED_STUDIES = 3
@@ -46,11 +45,9 @@ class Uncertainty:
     failed_points: int
 
 
-def quantify(
-    data: Responses, settings: Settings, estimates: Estimates, progress: Progress = silent
-) -> Uncertainty:
-    groups, fit = form_groups(data, settings.by), estimates.fit
-    design = lay_out(data, settings, groups, estimates.passages)
+def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) -> Uncertainty:
+    data, settings, groups, fit = sample.data, sample.settings, sample.groups, estimates.fit
+    design = lay_out(sample, estimates.passages)
     watch = stage(progress, 0, 0.25, "Measuring the uncertainty")
     curvature = measure(restore(design, spec(settings), fit), watch)
     watch = stage(progress, 0.25, 0.5, "Testing whether anyone guessed")
@@ -62,7 +59,7 @@ def quantify(
         points, failed = band.points, band.failed
         if settings.model == "hybrid":
             shown = guessing.found and not any(doubts(data, design, fit))
-            draws = _hybrid_draws(band, draws, not_reached(data, groups), shown)
+            draws = _hybrid_draws(band, draws, sample.not_reached, shown)
         else:
             draws = draws + (1 - draws) * _draws(band)
 

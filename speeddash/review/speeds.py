@@ -2,17 +2,33 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtrit
 
-from speeddash.arrays import Floats
+from speeddash.arrays import Floats, Ints
 from speeddash.memo import remembered
-from speeddash.review.time_limit.review import TimeLimitReview
+from speeddash.review.review import Review
 
 BINS = 32
 
 
+def members(review: Review, cells: Ints) -> pd.DataFrame:
+    """The main numbers of `review.persons`, for those in `cells` who have a fluidity."""
+    columns = ["finished", "minutes", "speed", "precision", "fluidity", "lower_bound"]
+    rows = np.isin(review.groups.cell, cells) & np.isfinite(review.persons["precision"])
+    return review.persons[columns].take(np.flatnonzero(rows))
+
+
+def means(review: Review, shown: dict[str, Ints]) -> pd.DataFrame:
+    """One row for each label and its cells: means, and the 95% interval of mean fluidity."""
+    parts = [members(review, cells) for cells in shown.values()]
+    table = pd.DataFrame([part.mean() for part in parts])
+    n, error = np.array([(len(part), part["fluidity"].sem()) for part in parts]).T
+    reach, mean = stdtrit(n - 1, 0.975) * error, table["fluidity"]
+    return table.assign(group=list(shown), n=n.astype(int), low=mean - reach, high=mean + reach)
+
+
 @remembered
-def fluidity_density(review: TimeLimitReview) -> tuple[Floats, Floats]:
+def fluidity_density(review: Review) -> tuple[Floats, Floats]:
     """Fluidities on an even grid, and (cells, longest form + 1, grid) the examinees at each.
 
     The counts are smoothed by a step of the grid, since each score allows only one fluidity, and
@@ -21,7 +37,7 @@ def fluidity_density(review: TimeLimitReview) -> tuple[Floats, Floats]:
     groups, fluidity = review.groups, review.persons["fluidity"].to_numpy()
     known = np.isfinite(fluidity)
     low, high = (
-        np.quantile(fluidity[known], [0.002, 0.998]) + review.settings.alpha * np.r_[-0.5, 0.5]
+        np.quantile(fluidity[known], [0.002, 0.998]) + review.summary["alpha"] * np.r_[-0.5, 0.5]
     )
     grid, step = np.linspace(low, high, BINS, retstep=True)
     column = np.clip(np.round((fluidity[known] - low) / step), 0, BINS - 1).astype(np.int64)
@@ -34,7 +50,7 @@ def fluidity_density(review: TimeLimitReview) -> tuple[Floats, Floats]:
 
 
 @remembered
-def ranks(review: TimeLimitReview) -> pd.DataFrame:
+def ranks(review: Review) -> pd.DataFrame:
     """Percentile ranks by number right and by fluidity, among all who have both."""
     persons = review.persons.dropna(subset="fluidity")
     scores = persons[["number_right", "fluidity"]]

@@ -1,35 +1,56 @@
-"""The time-limit model's three stages: point estimates, bands and tests, and the review."""
+"""The time-limit model's two stages: point estimates, and then bands and tests."""
 
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.conditions.curves import Curves, not_reached
-from speeddash.conditions.groups import form_groups
+from speeddash.conditions.sample import Sample
 from speeddash.errors import InputError
 from speeddash.inference.binomial import not_reached_draws
 from speeddash.methods.time_limit.checks import andersen, mean_squares
 from speeddash.methods.time_limit.design import Design
 from speeddash.methods.time_limit.items import centred, maximise
-from speeddash.methods.time_limit.persons import ESTIMATORS, precision
+from speeddash.methods.time_limit.persons import precision
+from speeddash.methods.time_limit.tables import (
+    TimeLimitEstimates,
+    TimeLimitUncertainty,
+    share_finishing,
+)
 from speeddash.progress import Progress, silent, stage
 from speeddash.responses import Responses
-from speeddash.review.suitability import usable_minutes
-from speeddash.review.time_limit.review import (
-    TimeLimitEstimates,
-    TimeLimitReview,
-    TimeLimitUncertainty,
-)
-from speeddash.settings import Settings
 
+NEARLY_ALL = 0.9
+"""With this share of finishers, the number of items finished says next to nothing about speed."""
 SMALLEST_PART = 30
 """Smaller groups are pooled for Andersen's test, whose reference distribution needs numbers."""
 
 
-def estimate(
-    data: Responses, settings: Settings, progress: Progress = silent
-) -> TimeLimitEstimates:
-    _check(settings)
-    minutes = usable_minutes(data, settings, form_groups(data, settings.by))
+def refusal(sample: Sample) -> str | None:
+    data, instead = sample.data, "Use the HYBRID model"
+    if (data.items["steps"] > 1).any():
+        return f"The time-limit model takes right or wrong only, not partial credit. {instead}."
+    if data.order in ("lost", "adaptive"):
+        return f"The time-limit model needs a fixed order of testing that is known. {instead}."
+    if np.ptp(data.weight[data.included]) > 0:
+        return f"The time-limit model takes no weights. {instead}, or ignore the weights' column."
+    if (finishing := share_finishing(data)) >= NEARLY_ALL:
+        return (
+            f"The time-limit model measures speed by how far examinees get, but {finishing:.0%} "
+            f"of them reached the last item. {instead}, which finds those who ran out of time "
+            "and guessed."
+        )
+    if len(unknown := np.flatnonzero(np.isnan(sample.minutes) & data.included)):
+        everyone = np.isnan(sample.minutes).all()
+        whose = "" if everyone else f" for row {unknown[0] + 1:,} of the examinees"
+        return (
+            f"The time-limit model needs the time limit, and none is known{whose}. Give the "
+            "minutes as a number or a column, or compare groups with labels such as '50 min'. "
+            "Or use the HYBRID model, which needs no minutes."
+        )
+    return None
+
+
+def estimate(sample: Sample, progress: Progress = silent) -> TimeLimitEstimates:
+    data = sample.data
     whole = _design(data)
     linked = _linked_items(data, whole.of_items(data.included_items))
     design = whole.of_items(linked)
@@ -40,9 +61,11 @@ def estimate(
     ordinary = maximise(design.completed())
     progress(0.9, "Estimating precision")
     persons = np.full((2, len(data.ids)), np.nan)
-    persons[:, data.included] = precision(design, sigma, settings.estimator)
+    persons[:, data.included] = precision(design, sigma, sample.settings["estimator"])
     cells, extreme = design.cells, np.zeros(len(data.ids), dtype=bool)
     extreme[data.included] = ((cells.score == 0) | (cells.score == cells.finished))[cells.member]
+    used = np.nan * sample.minutes if data.time_used is None else data.time_used.to_numpy() / 60
+    timed = (data.reached == data.length) & (used > 0) & (used < sample.minutes)
     infit, infit_se, outfit = mean_squares(design, fit)
     return TimeLimitEstimates(
         sigma=sigma,
@@ -53,7 +76,8 @@ def estimate(
         outfit=outfit,
         reached=whole.reached,
         right=whole.cell_right.sum(axis=0),
-        minutes=minutes,
+        minutes=np.where(timed, used, sample.minutes),
+        timed=timed,
         precision=persons[0],
         precision_se=persons[1],
         extreme=extreme,
@@ -63,12 +87,9 @@ def estimate(
 
 
 def quantify(
-    data: Responses,
-    settings: Settings,
-    estimates: TimeLimitEstimates,
-    progress: Progress = silent,
+    sample: Sample, estimates: TimeLimitEstimates, progress: Progress = silent
 ) -> TimeLimitUncertainty:
-    groups = form_groups(data, settings.by)
+    data, groups = sample.data, sample.groups
     design = _design(data).of_items(np.isfinite(estimates.sigma))
     cells, member = design.cells, groups.member[data.included]
     splits = {
@@ -86,33 +107,10 @@ def quantify(
     return TimeLimitUncertainty(not_reached_draws(data, groups), tested)
 
 
-def assemble(
-    data: Responses,
-    settings: Settings,
-    estimates: TimeLimitEstimates,
-    uncertainty: TimeLimitUncertainty | None = None,
-) -> TimeLimitReview:
-    groups = form_groups(data, settings.by)
-    blank = not_reached(data, groups)
-    draws, tests = (uncertainty.draws, uncertainty.tests) if uncertainty else (None, ())
-    curves = Curves(groups, blank, blank, draws)
-    return TimeLimitReview(data, settings, groups, curves, estimates, tests)
-
-
 def warm_up() -> None:
     """Compile or load every kernel."""
     design = Design(np.eye(2, dtype=bool), np.array([[0, 1]]), np.array([0, 0]), np.array([2, 2]))
     precision(design.of_items(design.linked_items()), maximise(design).sigma)
-
-
-def _check(settings: Settings) -> None:
-    if settings.estimator not in ESTIMATORS:
-        raise InputError(
-            f"There is no estimator '{settings.estimator}'. Choose 'warm' (weighted likelihood) "
-            "or 'ml' (maximum likelihood)."
-        )
-    if not 0 < settings.alpha < np.inf:
-        raise InputError(f"The scale parameter alpha must be above zero, not {settings.alpha}.")
 
 
 def _design(data: Responses) -> Design:

@@ -10,8 +10,8 @@ from scipy.special import xlogy
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate
 from speeddash.engine.model import Spec
-from speeddash.review.estimates import Estimates, spec
-from speeddash.review.review import criteria
+from speeddash.methods.chain.estimates import Estimates, spec
+from speeddash.methods.fit import criteria
 from speeddash.settings import Settings
 
 WITH_FLOOR = "irt with a floor"

@@ -10,8 +10,8 @@ from speeddash.conditions.passages import propose_passages
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.inference.misfit import items_differ_by_group
+from speeddash.methods.chain.estimates import ASSUMED_OPTIONS, Estimates
 from speeddash.responses import UNKNOWN_OPTIONS, Note, Responses
-from speeddash.review.estimates import ASSUMED_OPTIONS, Estimates
 from speeddash.settings import Settings
 
 ADVISED_ITEMS, DECISIVE_ITEMS, SMALL_GROUP = 40, 20, 30

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
 from speeddash.arrays import Bools, Floats, Ints
+from speeddash.conditions.curves import Curves
 from speeddash.conditions.minutes import group_minutes
-from speeddash.methods.time_limit.checks import AndersenTest
+from speeddash.conditions.sample import Sample
+from speeddash.methods.fit import Fit, Speeds, SplitTest
+from speeddash.methods.likelihoods import about
 from speeddash.methods.time_limit.persons import fluidity, speed
-from speeddash.responses import Note
-from speeddash.review.review import Review, criteria
-from speeddash.review.suitability import share_finishing
+from speeddash.responses import Note, Responses
 
 MISFIT = 0.2
 """How far infit must be from 1 to matter, however many examinees make it significant."""
@@ -38,7 +39,9 @@ class TimeLimitEstimates:
     reached: Ints
     right: Ints
     minutes: Floats
-    """(examinees,)."""
+    """(examinees,) the limit, or the time used by those who are `timed`."""
+    timed: Bools
+    """(examinees,) finishers whose own time is known."""
     precision: Floats
     precision_se: Floats
     extreme: Bools
@@ -51,25 +54,53 @@ class TimeLimitEstimates:
 @dataclass(frozen=True, eq=False)
 class TimeLimitUncertainty:
     draws: Floats
-    tests: tuple[AndersenTest, ...]
+    tests: tuple[SplitTest, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TimeLimitReview(Review):
-    """Verhelst, Verstralen and Jansen's model. Its curves count blanks, and no guesses."""
+def fit(
+    sample: Sample, estimates: TimeLimitEstimates, uncertainty: TimeLimitUncertainty | None
+) -> Fit:
+    """Its curves count blanks, and no guesses."""
+    tables, blanks = Tables(sample, estimates), sample.not_reached
+    draws, tests = (uncertainty.draws, uncertainty.tests) if uncertainty else (None, ())
+    return Fit(
+        sample,
+        Curves(sample.groups, blanks, blanks, draws),
+        converged=estimates.converged,
+        items=lambda: tables.items,
+        persons=lambda: tables.persons,
+        loglik=estimates.loglik,
+        n_parameters=int(np.isfinite(estimates.sigma).sum()) - 1,
+        summary=tables.summary,
+        notes=tables.notes,
+        likelihoods=lambda _: about(sample.data, estimates.precision, estimates.precision_se),
+        speeds=Speeds(tables.alpha, tests),
+    )
 
+
+def share_finishing(data: Responses) -> float:
+    return float((data.reached == data.length)[data.included].mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    sample: Sample
     estimates: TimeLimitEstimates
-    andersen: tuple[AndersenTest, ...]
-    """By score, by speed and by group, where the sample splits; empty until intervals are in."""
+
+    @property
+    def data(self) -> Responses:
+        return self.sample.data
+
+    @property
+    def alpha(self) -> float:
+        return self.sample.settings["alpha"]
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        fit, alpha = self.estimates, self.settings.alpha
+        fit, alpha = self.estimates, self.alpha
         # One false flag in twenty tests, however many items they have.
         critical = -ndtri(0.025 / np.isfinite(fit.sigma).sum())
         columns = {
-            "item": self.data.item_names,
-            "position": self.data.positions,
             "difficulty": alpha * fit.sigma,
             "difficulty_se": alpha * fit.sigma_se,
             "ordinary_difficulty": alpha * fit.ordinary,
@@ -85,12 +116,12 @@ class TimeLimitReview(Review):
 
     @cached_property
     def persons(self) -> pd.DataFrame:
-        """A finisher's speed and fluidity are lower bounds, since time may have been left.
+        """A finisher's speed and fluidity are lower bounds, unless the file gives their time.
 
         Fluidity has only precision's error: whatever luck there is in the number of items
         finished changed the time that each item got, and so precision by as much the other way.
         """
-        data, fit, alpha = self.data, self.estimates, self.settings.alpha
+        data, fit, alpha = self.data, self.estimates, self.alpha
         pace = speed(data.reached, fit.minutes)
         columns = {
             "finished": data.reached,
@@ -102,46 +133,16 @@ class TimeLimitReview(Review):
             "precision_se": fit.precision_se,
             "fluidity": fluidity(fit.precision, pace, alpha),
             "fluidity_se": alpha * fit.precision_se,
-            "lower_bound": data.included & (data.reached == data.length),
+            "lower_bound": data.included & (data.reached == data.length) & ~fit.timed,
             "extreme": fit.extreme,
         }
-        return pd.DataFrame(self._examinees() | columns)
+        return pd.DataFrame(columns)
 
-    @cached_property
     def summary(self) -> dict[str, Any]:
-        n = int(self.data.included.sum())
-        parameters = int(np.isfinite(self.estimates.sigma).sum()) - 1
-        loglik = self.estimates.loglik
-        return {
-            "model": self.settings.model,
-            "n_persons": n,
-            "n_items": len(self.data.items),
-            "n_parameters": parameters,
-            "loglik": loglik,
-            **criteria(loglik, parameters, n),
-            "converged": self.estimates.converged,
-            "estimator": self.settings.estimator,
-            "alpha": self.settings.alpha,
-            "alpha_for_unit_variance": self._unit_alpha(),
-        }
+        return dict(self.sample.settings.own) | {"alpha_for_unit_variance": self._unit_alpha()}
 
-    @cached_property
     def notes(self) -> tuple[Note, ...]:
-        return (*self.data.notes, self._limits(), *self._set_aside(), *self._cautions())
-
-    def members(self, cells: Ints) -> pd.DataFrame:
-        """The main numbers of `persons`, for those in `cells` who have a fluidity."""
-        columns = ["finished", "minutes", "speed", "precision", "fluidity", "lower_bound"]
-        rows = np.isin(self.groups.cell, cells) & np.isfinite(self.estimates.precision)
-        return self.persons[columns].take(np.flatnonzero(rows))
-
-    def means(self, shown: dict[str, Ints]) -> pd.DataFrame:
-        """One row for each label and its cells: means, and the 95% interval of mean fluidity."""
-        parts = [self.members(cells) for cells in shown.values()]
-        table = pd.DataFrame([part.mean() for part in parts])
-        n, error = np.array([(len(part), part["fluidity"].sem()) for part in parts]).T
-        reach, mean = stdtrit(n - 1, 0.975) * error, table["fluidity"]
-        return table.assign(group=list(shown), n=n.astype(int), low=mean - reach, high=mean + reach)
+        return (self._limits(), *self._set_aside(), *self._cautions())
 
     def _reasons(self) -> list[str]:
         fit = self.estimates
@@ -158,17 +159,17 @@ class TimeLimitReview(Review):
     def _unit_alpha(self) -> float | None:
         """The alpha that gives fluidity a variance of 1, net of measurement error."""
         variance = self.persons["fluidity"].var() - (self.persons["fluidity_se"] ** 2).mean()
-        return float(self.settings.alpha / np.sqrt(variance)) if variance > 0 else None
+        return float(self.alpha / np.sqrt(variance)) if variance > 0 else None
 
     def _limits(self) -> Note:
-        each = group_minutes(self.data, self.settings, self.groups)
-        low, high = np.nanquantile(self.estimates.minutes, [0, 1])
+        each = group_minutes(self.data, self.sample.settings, self.sample.groups)
+        low, high = np.nanquantile(self.sample.minutes, [0, 1])
         if low == high:
             words = f"{low:g} minutes"
         elif np.isnan(each).any():
             words = f"each examinee's own, from {low:g} to {high:g} minutes"
         else:
-            pairs = zip(each, self.groups.labels, strict=True)
+            pairs = zip(each, self.sample.groups.labels, strict=True)
             words = ", ".join(f"{limit:g} minutes for '{label}'" for limit, label in pairs)
         return Note(f"The time allowed was taken to be {words}. If that is wrong, set the minutes.")
 
@@ -195,7 +196,7 @@ class TimeLimitReview(Review):
 
     def _cautions(self) -> list[Note]:
         notes = []
-        if finishing := share_finishing(self.data):
+        if finishing := float(self.persons["lower_bound"][self.data.included].mean()):
             many = finishing > MANY_FINISHERS
             text = (
                 f"{finishing:.1%} of examinees reached the last item and may have had time left, "

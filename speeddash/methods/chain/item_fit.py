@@ -15,30 +15,29 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.engine.codes import NOT_REACHED, RIGHT
 from speeddash.engine.fit import examinee_posteriors, restore
 from speeddash.engine.model import State
-from speeddash.memo import remembered
-from speeddash.review.hybrid import HybridReview
+from speeddash.methods.chain.estimates import Estimates
+from speeddash.responses import Responses
 
 MOST_EXAMINEES = 2000
 """A larger study is sampled: with more, the test flags misfit too slight to matter."""
 _MOST_BINS, _LEAST_VARIANCE = 10, 5
 
 
-@remembered
-def item_fit(review: HybridReview) -> pd.DataFrame:
+def item_fit(data: Responses, state: State, estimates: Estimates) -> pd.DataFrame:
     """One row per item. The `irt_` columns are for the same item curve with nobody switching.
 
     `misfit` allows one false flag in twenty tests, however many items they have.
     """
-    model = review.state.model
+    model = state.model
     everyone = model.design.examinees
     rows = np.sort(np.random.default_rng(0).permutation(everyone)[:MOST_EXAMINEES])
-    table = _chi_squares(review.state, rows)
+    table = _chi_squares(state, rows)
     plain = table
-    if review.ordinary is not review.fit:
-        state = restore(model.design, replace(model.spec, switches=False), review.ordinary)
+    if estimates.ordinary.loglik != estimates.fit.loglik:
+        state = restore(model.design, replace(model.spec, switches=False), estimates.ordinary)
         plain = _chi_squares(state, rows)
     misfit = table["p_value"] < 0.05 / max(table["p_value"].count(), 1)
-    names = pd.DataFrame({"item": review.data.item_names, "position": review.data.positions})
+    names = pd.DataFrame({"item": data.item_names, "position": data.positions})
     return names.join([table, plain.add_prefix("irt_")]).assign(misfit=misfit)
 
 

@@ -1,0 +1,46 @@
+"""Yamamoto's HYBRID model exactly as he published it."""
+
+from speeddash.methods.chain.estimates import estimate
+from speeddash.methods.chain.fit import fit
+from speeddash.methods.chain.uncertainty import quantify
+from speeddash.methods.method import Method, Setting
+
+CONSTRAINTS = Setting(
+    "constraints",
+    "Constraints",
+    "The paper's two proposals: a beta curve for switching, and mean ability linear in it.",
+    default=(),
+    choices={"beta": "Smooth switch points", "linear-mean": "Ability on a line"},
+)
+WINDOW = Setting(
+    "window",
+    "Late switch points",
+    "How many there are, never switching included.",
+    default=20,
+    above=1,
+)
+
+METHOD = Method(
+    name="hybrid-1995",
+    label="HYBRID as in 1995",
+    hint="For comparison with the literature. It can report guessing that is not there.",
+    title="HYBRID model as published in 1995",
+    description=(
+        "Responses were analysed with the HYBRID model as published (Yamamoto, 1995), in which an "
+        "examinee answers by a two-parameter logistic model up to a switch point and guesses at a "
+        "fixed rate after it. Each late switch point has its own share of examinees and its own "
+        "distribution of ability. Estimates maximise the marginal likelihood. The model has no "
+        "floor, so it reads lucky answers to hard items as switching: its curves are shown with "
+        "what it reports when nobody guesses, and only blanks decide the verdict."
+    ),
+    estimate=estimate,
+    quantify=quantify,
+    fit=fit,
+    own=(CONSTRAINTS, WINDOW),
+    uses=("options", "passages"),
+    sees_guessing=True,
+    caveat=(
+        "The 1995 model reports guessing even where there is none, so only blanks can decide. "
+        "Choose the default HYBRID model to count guessing."
+    ),
+)

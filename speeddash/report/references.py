@@ -1,0 +1,9 @@
+"""The papers that a report cites."""
+
+REFERENCES = (
+    "Verhelst, N. D., Verstralen, H. H. F. M. and Jansen, M. G. H. (1992). A logistic model for "
+    "time limit tests. Measurement and Research Department Reports 92-1. Arnhem: Cito.",
+    "Yamamoto, K. (1995). Estimating the effects of test length and test time on parameter "
+    "estimation using the HYBRID model. TOEFL Technical Report TR-10, ETS RR-95-2. Princeton: "
+    "Educational Testing Service.",
+)

@@ -1,1 +1,0 @@
-"""What a fit of the time-limit model means."""
