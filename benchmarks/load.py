@@ -86,14 +86,14 @@ def main():
     times, failures, memory = defaultdict(list), [], []
 
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
-        store, visitor = Store(Path(folder)), Visitor(server.url)
+        store, visitor = Store(Path(folder)), Visitor(server.address)
         studies = [fitted_example(visitor, store, key) for key in EXAMPLES]
         acts = [(browse, studies, times)] * BROWSERS
         acts += [(fit, size, file.splitlines(keepends=True), times) for size, file in files]
         end = time.monotonic() + args.seconds
         with ThreadPoolExecutor(len(acts)) as pool:
             people = [
-                pool.submit(person, server.url, seed, end, failures, *act)
+                pool.submit(person, server.address, seed, end, failures, *act)
                 for seed, act in enumerate(acts)
             ]
             while time.monotonic() < end:

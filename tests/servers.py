@@ -79,11 +79,14 @@ class Command:
 
 
 class Server(Command):
+    """`address` is the one that it printed, with any token. `url` is bare."""
+
     def __init__(self, data_dir, *args, **more):
         serve = ["serve", "--port", 0, "--data-dir", data_dir, "--no-browser"]
         super().__init__(*serve, *args, **more)
-        self.port = int(self.said(r"running .* at http://.*:(\d+)/")[1])
-        self.url = f"http://127.0.0.1:{self.port}/"
+        port, token = self.said(r"running .* at http://.*:(\d+)/(\S*)\n").groups()
+        self.port, self.url = int(port), f"http://127.0.0.1:{port}/"
+        self.address = self.url + token
 
     def workers(self):
         return [child for child in self.children() if "spawn_main" in " ".join(child.cmdline())]
@@ -92,10 +95,11 @@ class Server(Command):
 class Visitor:
     """One open page, without the browser."""
 
-    def __init__(self, url):
-        self.url, self.http = url, requests.Session()
+    def __init__(self, address):
+        self.url, self.http = address.partition("?")[0], requests.Session()
         self.http.trust_env = False
-        config = re.search(r'id="_dash-config"[^>]*>(.*?)</script>', self.http.get(url).text, re.S)
+        page = self.http.get(address).text
+        config = re.search(r'id="_dash-config"[^>]*>(.*?)</script>', page, re.S)
         self._page = {"endId": json.loads(config[1])["end_id"]}
         self._attempts = count(1)
 

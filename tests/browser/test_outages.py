@@ -23,7 +23,7 @@ def test_a_fit_survives_cancel_a_killed_worker_and_a_killed_server(visit, tmp_pa
     store = Store(tmp_path)
     study = store.create({"a.csv": io.BytesIO(responses_csv())})
     with Server(tmp_path) as server:
-        tab = visit(server.url)
+        tab = visit(server.address)
         status, page = tab.page.locator("#fit-state"), tab.page
 
         def run_again():

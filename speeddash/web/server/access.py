@@ -2,12 +2,14 @@
 
 import re
 from functools import cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from dash import Dash
 from flask import Response, current_app, request
 
 from speeddash.jobs.config import Config, is_loopback
+from speeddash.web.server import login, token
 
 HEALTH = "health"
 """The one route that is open to all."""
@@ -20,19 +22,20 @@ _FOREIGN = (
 
 def has_login() -> bool:
     """Whether the page should offer to sign out."""
-    return hasattr(current_app, "login_manager")
+    return "logout" in current_app.view_functions
 
 
 def install(app: Dash, config: Config) -> None:
     server = app.server
     server.add_url_rule(f"/{HEALTH}", HEALTH, lambda: Response("ok", mimetype="text/plain"))
+    guard = (login if config.needs_login else token).install(app, config)
 
     @server.before_request
-    def refuse_foreigners() -> Response | None:
+    def admit() -> Any:
         if request.endpoint == HEALTH:
             return None
         if _own_origin(config) and (config.needs_login or _from_this_computer()):
-            return None
+            return guard()
         return Response(_FOREIGN, 403, mimetype="text/plain")
 
     @cache
@@ -55,11 +58,6 @@ def install(app: Dash, config: Config) -> None:
             # Dash puts an asset's date in its address, so what an address holds never changes.
             response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
         return response
-
-    if config.needs_login:
-        from speeddash.web.server import login
-
-        login.install(app, config, open_routes=(HEALTH,))
 
 
 def _own_origin(config: Config) -> bool:

@@ -2,50 +2,69 @@
 
 import hmac
 import secrets
-from datetime import timedelta
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import flask_login
 from dash import Dash
-from flask import redirect, render_template, request, session, url_for
+from flask import redirect, request, url_for
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from speeddash.jobs.config import Config
-from speeddash.storage.disk import kept_text
+from speeddash.storage.disk import kept_text, private_folder
+from speeddash.web.server.doors import door, wants_page
 
+COOKIE = "speeddash"
+LIFETIME = 12 * 3600
+"""Seconds for which a sign-in lasts."""
 ATTEMPTS = "5 per minute; 30 per hour"
 """Wrong passwords from one address."""
 ALL_ATTEMPTS = "300 per hour"
+SIGNED_OUT = "You are signed out. Reload the page to sign in."
 
 
-class _Staff(flask_login.UserMixin):
-    def __init__(self, id: str) -> None:
-        self.id = id
+class SignIns:
+    """Each is an empty file, so every web process sees at once that it has ended.
+
+    The file's name depends on `secret`, so a new password ends them all, and it does not give away
+    the cookie.
+    """
+
+    def __init__(self, folder: Path, secret: str) -> None:
+        self._folder, self._secret = private_folder(folder), secret.encode()
+
+    def begin(self) -> str:
+        """Returns the cookie's value."""
+        for file in self._folder.iterdir():
+            if not _fresh(file):
+                file.unlink(missing_ok=True)
+        cookie = secrets.token_urlsafe()
+        self._file(cookie).touch()
+        return cookie
+
+    def holds(self, cookie: str) -> bool:
+        return _fresh(self._file(cookie))
+
+    def end(self, cookie: str) -> None:
+        self._file(cookie).unlink(missing_ok=True)
+
+    def _file(self, cookie: str) -> Path:
+        return self._folder / hmac.new(self._secret, cookie.encode(), "sha256").hexdigest()
 
 
-def install(app: Dash, config: Config, open_routes: tuple[str, ...]) -> None:
-    server = app.server
-    server.config.update(
-        SESSION_COOKIE_NAME="speeddash",
-        SESSION_COOKIE_PATH=config.prefix or "/",
-        SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_COOKIE_SECURE=config.tls,
-        SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
-    )
+def install(app: Dash, config: Config) -> Callable[[], Any]:
+    """Returns the guard, which answers in place of any route unless the user is signed in."""
+    server, path = app.server, config.prefix or "/"
     if config.url:
         server.wsgi_app = ProxyFix(server.wsgi_app, x_for=1, x_proto=0)
-
     hashed = generate_password_hash(config.password) if config.password else _generated(config)
-    # The id follows the password, so that changing it signs everyone out.
-    secret = (config.password or hashed).encode()
-    staff = _Staff(hmac.new(server.secret_key.encode(), secret, "sha256").hexdigest())
-    flask_login.LoginManager(server).user_loader(lambda id: staff if id == staff.id else None)
-
+    secret = server.secret_key + (config.password or hashed)
+    sign_ins = SignIns(config.data_dir / "secrets" / "sign-ins", secret)
     limiter = Limiter(get_remote_address, app=server, storage_uri="memory://")
     failures: dict[str, Any] = {
         "methods": ["POST"],
@@ -53,10 +72,7 @@ def install(app: Dash, config: Config, open_routes: tuple[str, ...]) -> None:
     }
 
     def form(error: str = "", status: int = 200) -> tuple[str, int]:
-        # The style goes inside the page, since the assets are behind the password too.
-        assets = Path(app.config.assets_folder)
-        style = [(assets / name).read_text("utf-8") for name in ("theme.css", "components.css")]
-        return render_template("login.html", error=error, style="\n".join(style)), status
+        return door(app, "login.html", error=error), status
 
     @server.route("/login", methods=["GET", "POST"])
     @limiter.limit(ATTEMPTS, **failures)
@@ -67,27 +83,41 @@ def install(app: Dash, config: Config, open_routes: tuple[str, ...]) -> None:
             return form()
         if not check_password_hash(hashed, request.form.get("password", "")):
             return form("That is not the password.", 401)
-        flask_login.login_user(staff)
-        session.permanent = True
-        return redirect(_keeping_query(app.get_relative_path("/")), 303)
+        sign_ins.end(_cookie())  # Once replaced, it could never be signed out.
+        onward = redirect(_keeping_query(app.get_relative_path("/")), 303)
+        flags: dict[str, Any] = {"secure": config.tls, "httponly": True, "samesite": "Lax"}
+        onward.set_cookie(COOKIE, sign_ins.begin(), LIFETIME, path=path, **flags)
+        return onward
 
     @server.route("/logout")
     def logout() -> Any:
-        flask_login.logout_user()
-        return redirect(url_for("login"))
+        sign_ins.end(_cookie())
+        onward = redirect(url_for("login"))
+        onward.delete_cookie(COOKIE, path)
+        return onward
 
     @server.errorhandler(429)
     def too_many(_: Exception) -> tuple[str, int]:
         return form("There have been too many wrong passwords. Try again later.", 429)
 
-    def require_login() -> Any:
-        if request.endpoint in ("login", *open_routes) or flask_login.current_user == staff:
+    def guard() -> Any:
+        if request.endpoint == "login" or sign_ins.holds(_cookie()):
             return None
-        if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        if wants_page():
             return redirect(_keeping_query(url_for("login")))
-        return {"error": "You are signed out. Reload the page to sign in."}, 401
+        return {"error": SIGNED_OUT}, 401
 
-    server.before_request(require_login)
+    return guard
+
+
+def _cookie() -> str:
+    return request.cookies.get(COOKIE, "")
+
+
+def _fresh(sign_in: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return time.time() - sign_in.stat().st_mtime < LIFETIME
+    return False
 
 
 def _keeping_query(path: str) -> str:

@@ -27,8 +27,9 @@ def serve(config: Config, browser: bool) -> None:
     start_logging()
     listener = _listen(config)
     manager = _manager(config)
+    flask = create_app(manager).server
     server = waitress.create_server(
-        create_app(manager).server,
+        flask,
         sockets=[listener],
         threads=8,
         connection_limit=400,
@@ -41,6 +42,10 @@ def serve(config: Config, browser: bool) -> None:
     )
     host = "localhost" if config.host in _EVERY_ADDRESS else config.host
     local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    printed, opened = local, config.url or local
+    if tokens := flask.extensions.get("tokens"):
+        printed = f"{local}?token={tokens.lasting}"
+        opened = f"{local}?token={tokens.for_one_use()}"
     # Or every full collection would walk all that was imported, while a page waits.
     gc.freeze()
     try:
@@ -50,11 +55,10 @@ def serve(config: Config, browser: bool) -> None:
         later = threading.Timer(FIRST_PAGE, server.trigger.pull_trigger, [partial(_start, manager)])
         later.daemon = True
         later.start()
-        print(f"speeddash is running (Ctrl-C stops it) at {local}", flush=True)
+        print(f"speeddash is running (Ctrl-C stops it) at {printed}", flush=True)
         if browser:
             # Some browsers do not return until they are closed.
-            address = config.url or local
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[opened], daemon=True).start()
         server.run()
     finally:
         manager.stop()

@@ -1,6 +1,9 @@
 import io
 import logging
 import re
+import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 import requests
@@ -9,7 +12,8 @@ from dash import Input, Output
 from speeddash.jobs.config import Config
 from speeddash.jobs.logs import start_logging
 from speeddash.web.app import create_app, create_manager
-from tests.servers import Server, responses_csv
+from speeddash.web.server import login
+from tests.servers import Command, Server, Visitor, responses_csv
 
 PAGE = {"Accept": "text/html"}
 
@@ -17,15 +21,53 @@ PAGE = {"Accept": "text/html"}
 @pytest.fixture
 def app(tmp_path):
     """Makes apps that answer in this process, with no socket."""
-    return lambda **settings: create_app(create_manager(Config(data_dir=tmp_path, **settings)))
+    return lambda **more: create_app(create_manager(Config(**{"data_dir": tmp_path} | more)))
 
 
-def test_loopback_needs_no_login_but_refuses_foreign_hosts_origins_and_proxies(app):
-    client = app().server.test_client()
+def owner(dash):
+    """A client that has been to the printed address."""
+    client = dash.server.test_client()
+    client.get("/", query_string={"token": dash.server.extensions["tokens"].lasting})
+    return client
+
+
+def test_on_loopback_the_token_becomes_a_lasting_cookie_and_leaves_the_address(app, tmp_path):
+    server = app().server
+    token, client = server.extensions["tokens"].lasting, server.test_client()
+    for query in ("", "?token=", "?token=wr%C3%B6ng", f"?token={token[:-1]}"):
+        locked = client.get(f"/{query}", headers=PAGE)
+        assert locked.status_code == 401
+        assert "window where you started" in locked.text and token not in locked.text
+
+    entered = client.get(f"/?study=1&token={token}&by=a&by=b", headers=PAGE)
+    cookie, *flags = entered.headers["Set-Cookie"].split("; ")
+    assert entered.location == "/?study=1&by=a&by=b"
+    assert {"HttpOnly", "SameSite=Lax", "Max-Age=34560000"} <= set(flags)
+    assert "Sign out" not in client.get("/_dash-layout").text
+
+    for folder, status in ((tmp_path, 200), (tmp_path / "another", 401)):
+        restarted = app(data_dir=folder).server.test_client()
+        restarted.set_cookie(*cookie.split("="))
+        assert restarted.get("/").status_code == status
+
+
+def test_the_address_on_the_browsers_command_line_works_once(tmp_path):
+    browser = f"{sys.executable} -c 'import sys; print(\"opened\", sys.argv[1])' %s"
+    with Command("serve", "--port", 0, "--data-dir", tmp_path, env={"BROWSER": browser}) as server:
+        opened = server.said(r"opened (\S+)\n")[1]
+        assert Visitor(opened).upload({"a.csv": responses_csv()})["study"]
+        with requests.Session() as other:
+            other.trust_env = False
+            assert other.get(opened).status_code == 401
+            assert other.get(server.said(r"running .* at (\S+)")[1]).status_code == 200
+
+
+def test_loopback_refuses_foreign_hosts_origins_and_proxies_even_with_the_token(app):
+    server = app().server
+    client, token = server.test_client(), f"?token={server.extensions['tokens'].lasting}"
     for host in ("localhost", "localhost:8050", "127.0.0.1:9", "[::1]:8050", "[::1]"):
-        assert (
-            client.get("/", headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
-        )
+        headers = {"Host": host, "Origin": f"http://{host}"}
+        assert client.get(f"/{token}", headers=headers).status_code == 200
     for headers in (
         {"Host": "other.example"},
         {"Host": "localhost.other.example:8050"},
@@ -35,12 +77,12 @@ def test_loopback_needs_no_login_but_refuses_foreign_hosts_origins_and_proxies(a
         {"Origin": "null"},
         {"X-Forwarded-For": "192.0.2.1"},
     ):
-        assert client.get("/_dash-layout", headers=headers).status_code == 403, headers
-        assert client.post("/upload", headers=headers).status_code == 403, headers
+        assert client.get(f"/_dash-layout{token}", headers=headers).status_code == 403, headers
+        assert client.post(f"/upload{token}", headers=headers).status_code == 403, headers
 
 
 def test_pages_carry_a_policy_and_are_not_stored(app):
-    headers = app().server.test_client().get("/").headers
+    headers = owner(app()).get("/").headers
     scripts = re.search("script-src (.*?);", headers["Content-Security-Policy"])[1]
     assert "default-src 'self'" in headers["Content-Security-Policy"]
     assert "unsafe" not in scripts
@@ -48,9 +90,9 @@ def test_pages_carry_a_policy_and_are_not_stored(app):
 
 
 @pytest.mark.parametrize(
-    "exposed", [{"host": "0.0.0.0"}, {"url": "https://school.example"}, {"password": "word"}]
+    "exposed", [{}, {"host": "0.0.0.0"}, {"url": "https://school.example"}, {"password": "word"}]
 )
-def test_every_route_but_the_health_check_needs_the_password(app, exposed):
+def test_every_route_but_the_health_check_needs_the_token_or_the_password(app, exposed):
     server = app(**exposed).server
     client = server.test_client()
     paths = {re.sub("<.*?>", "theme.css", rule.rule) for rule in server.url_map.iter_rules()}
@@ -74,8 +116,28 @@ def test_signing_in_keeps_the_link_and_ends_on_sign_out_or_a_new_password(app):
         assert restarted.get("/").status_code == status
 
     assert client.post("/upload", headers={"Origin": "http://other.example"}).status_code == 403
-    client.get("/logout")
-    assert client.get("/").status_code == 401
+
+
+def test_signing_out_ends_a_copied_cookie_in_every_process_and_no_other(app, monkeypatch):
+    one, two = (app(password="word").server for _ in range(2))
+    leaver, stayer = one.test_client(), one.test_client()
+    for client in (leaver, stayer):
+        client.post("/login", data={"password": "word"})
+    cookie = leaver.get_cookie("speeddash").value
+
+    def copied(server):
+        client = server.test_client()
+        client.set_cookie("speeddash", cookie)
+        return client.get("/").status_code
+
+    assert copied(one) == copied(two) == 200
+    leaver.get("/logout")
+    assert copied(one) == copied(two) == copied(app(password="word").server) == 401
+    assert stayer.get("/").status_code == 200
+
+    tomorrow = time.time() + 12 * 3600
+    monkeypatch.setattr(login, "time", SimpleNamespace(time=lambda: tomorrow))
+    assert stayer.get("/").status_code == 401
 
 
 def test_attempts_are_limited_for_each_address_behind_a_proxy(app):
@@ -139,15 +201,15 @@ def test_a_fault_logs_its_place_but_not_the_data(app, capsys, monkeypatch):
         "outputs": {"id": "out", "property": "data"},
         "inputs": [{"id": "in", "property": "data", "value": "Ada Examinee"}],
     }
-    answer = dash.server.test_client().post("/_dash-update-component", json=call)
+    answer = owner(dash).post("/_dash-update-component", json=call)
     logged = "".join(capsys.readouterr())
     assert "KeyError" in logged and "faulty" in logged
     assert "Ada" not in logged + answer.text
 
 
 def test_uploads_are_saved_added_to_exported_and_imported(app):
-    server = app().server
-    client, store = server.test_client(), server.extensions["store"]
+    dash = app()
+    client, store = owner(dash), dash.server.extensions["store"]
 
     def upload(*files, study=""):
         parts = [(io.BytesIO(content), name) for name, content in files]

@@ -27,7 +27,7 @@ def server(store):
 
 @pytest.fixture
 def visitor(server):
-    return Visitor(server.url)
+    return Visitor(server.address)
 
 
 def all_ended(processes):
@@ -72,7 +72,7 @@ def test_estimates_come_first_and_a_cancelled_fit_runs_again(visitor, store, slo
 def test_two_people_share_one_fit_and_one_cannot_cancel_it_for_both(server, store, small):
     before = server.output.count("started")
     with stalled(store):
-        fits = [Visitor(server.url).fit(small, model="irt") for _ in range(3)]
+        fits = [Visitor(server.address).fit(small, model="irt") for _ in range(3)]
         for fit in fits:
             fit.until(running)
         fits[0].cancel()
@@ -167,7 +167,7 @@ main()
 def test_a_server_killed_in_mid_upload_and_mid_save_loses_nothing(tmp_path):
     folder, trigger = tmp_path / "data", tmp_path / "trigger"
     with Server(folder, program=("-c", DIES_IN_MID_SAVE), env={"TRIGGER": str(trigger)}) as server:
-        visitor = Visitor(server.url)
+        visitor = Visitor(server.address)
         study = visitor.upload({"a.csv": responses_csv()})["study"]
         assert visitor.fit(study, model="irt").end()["state"] == "done"
         children = server.children()
@@ -196,7 +196,7 @@ def test_a_server_killed_in_mid_upload_and_mid_save_loses_nothing(tmp_path):
 @posix
 def test_the_time_limit_ends_a_fit_and_ctrl_c_leaves_no_process(tmp_path):
     with Server(tmp_path, env={"SPEEDDASH_TIME_LIMIT": "1"}) as server:
-        visitor = Visitor(server.url)
+        visitor = Visitor(server.address)
         study = visitor.upload({"a.csv": responses_csv()})["study"]
         with locked(tmp_path / "locks" / "cache"):
             assert "limit of 1 s" in visitor.fit(study).end()["text"]

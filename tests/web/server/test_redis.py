@@ -63,9 +63,9 @@ def running(status):
 
 def test_either_web_process_answers_for_a_fit_that_is_computed_once(cluster, store, small):
     (one, two), workers = cluster
-    roaming = Visitor(one.url)
+    roaming = Visitor(one.address)
     with locked(store.folder / "locks" / "cache"):
-        fits = [roaming.fit(small, model="irt"), Visitor(two.url).fit(small, model="irt")]
+        fits = [roaming.fit(small, model="irt"), Visitor(two.address).fit(small, model="irt")]
     roaming.url = two.url
     assert [fit.end()["state"] for fit in fits] == ["done", "done"]
     assert store.review(small, Settings("irt")).has_intervals
@@ -74,7 +74,7 @@ def test_either_web_process_answers_for_a_fit_that_is_computed_once(cluster, sto
 
 
 def test_both_workers_run_at_once_and_a_third_fit_waits_as_json(cluster, broker, store, small):
-    visitor = Visitor(cluster[0][0].url)
+    visitor = Visitor(cluster[0][0].address)
     with locked(store.folder / "locks" / "cache"):
         fits = [visitor.fit(small, model="irt"), visitor.fit(small, model="irt", by=["group"])]
         for fit in fits:
@@ -89,7 +89,7 @@ def test_both_workers_run_at_once_and_a_third_fit_waits_as_json(cluster, broker,
 
 
 def test_redis_gone_and_back(cluster, broker, small):
-    visitor = Visitor(cluster[0][0].url)
+    visitor = Visitor(cluster[0][0].address)
     broker.kill()
     try:
         assert "cannot reach its queue" in visitor.fit(small, model="irt").end()["text"]
@@ -100,7 +100,7 @@ def test_redis_gone_and_back(cluster, broker, small):
 
 def test_a_worker_killed_in_mid_fit_is_reported_and_replaced(cluster, small, slow):
     servers, workers = cluster
-    visitor = Visitor(servers[0].url)
+    visitor = Visitor(servers[0].address)
     fit = visitor.fit(slow)
     fit.until(lambda status: running(status) and status["stage"] == 1)
     for worker in workers:
