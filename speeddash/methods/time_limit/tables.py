@@ -174,13 +174,14 @@ class Tables:
         return Note(f"The time allowed was taken to be {words}. If that is wrong, set the minutes.")
 
     def _set_aside(self) -> list[Note]:
-        aside = self.items[self.items["set_aside"] != ""].groupby("set_aside", sort=False)["item"]
+        aside = pd.Series(self.data.item_names).groupby(np.array(self._reasons()), sort=False)
         notes = [
             Note(
                 f"No difficulty for {', '.join(names)} ({reason}). Such an item keeps "
                 "its position and counts toward speed, but not toward precision."
             )
             for reason, names in aside
+            if reason
         ]
         if extreme := int(self.estimates.extreme.sum()):
             missing = int(np.isnan(self.estimates.precision[self.data.included]).sum())
