@@ -8,8 +8,9 @@ import numpy as np
 
 from speeddash.errors import InputError
 
-Minutes = float | str | tuple[float, ...] | None
-"""A time limit: a number, a column's name, or a number for each group. None: as the file says."""
+Minutes = float | str | tuple[float | None, ...] | None
+"""A time limit: a number, a column's name, or for each group a number, or None if it is unknown.
+Without any, it is as the file says."""
 Value = int | float | str | tuple[str, ...]
 """Of a setting that is one model's own."""
 

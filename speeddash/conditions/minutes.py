@@ -23,6 +23,8 @@ DURATION = re.compile(
 NOT_ONE_DURATION = re.compile(r"^-|[+%]|[<>]=?\s*\d|\d\s*(?:[-\u2013:/]|to)\s*\d|\d\s*h\s*\d+\s*$")
 """A range, a clock time, a bound, or extra time on top."""
 NAMES_MINUTES = re.compile(r"(?<![a-z])min(?:s|ut[a-z]*)?(?![a-z])")
+PILE, OVERRUN, FEWEST_PILED = 0.05, 1.01, 10
+"""Times pile up within this share of a limit, end by this multiple of it, and number so many."""
 SHORTEST_BARE_LIMIT = 5
 """In a column named only "limit", smaller numbers are more likely codes than minutes."""
 
@@ -73,6 +75,27 @@ def column_of_limits(data: Responses) -> str | None:
     return None
 
 
+def proposed_limit(data: Responses) -> float | None:
+    """The minutes at which the times used pile up and then end, as they do under a limit.
+
+    Of the round limits, it is the one with the steepest fall from just below to just above it.
+    """
+    if data.time_used is None:
+        return None
+    used = np.sort(data.time_used[data.included].dropna().to_numpy()) / 60
+    if len(used) < FEWEST_PILED:
+        return None
+    middle, top = np.quantile(used, [0.5, 0.99])
+    step = next((step for step in (5, 1, 0.5) if middle >= 6 * step), 0.25)
+    limits = np.arange(np.ceil(middle / step), top / step + 2) * step
+    edges = np.searchsorted(used, limits[:, None] * (OVERRUN + PILE * np.arange(-3, 2)))
+    earlier, _, piled, beyond = np.diff(edges).T
+    fall = (piled - beyond) / np.sqrt(piled + beyond + 1)
+    # The upper tail of untimed work falls too, but it falls all the way down.
+    like_a_limit = (piled >= FEWEST_PILED) & (piled >= earlier) & (beyond <= piled / 4)
+    return float(limits[np.argmax(fall * like_a_limit)]) if like_a_limit.any() else None
+
+
 def with_units(data: Responses) -> Responses:
     """With "90 min" for the "90" of a column that states limits; `data` itself if there is none."""
     renamed = {}
@@ -87,14 +110,14 @@ def with_units(data: Responses) -> Responses:
     return replace(data, columns=data.columns.assign(**renamed)) if renamed else data
 
 
-def _from_numbers(minutes: float | tuple[float, ...], groups: Groups) -> Floats:
+def _from_numbers(minutes: float | tuple[float | None, ...], groups: Groups) -> Floats:
     given = np.array(minutes, dtype=float)
     if given.ndim and len(given) != len(groups.labels):
         raise InputError(
             f"There are {len(given)} time limits for {len(groups.labels)} groups "
             f"({', '.join(groups.labels)}). Give one number of minutes, or one for each group."
         )
-    if not (np.isfinite(given) & (given > 0)).all():
+    if not (np.isfinite(given) & (given > 0) | np.equal(np.array(minutes), None)).all():
         raise InputError(f"A time limit must be a number of minutes above zero, not {minutes}.")
     return np.broadcast_to(given, len(groups.labels))
 

@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 
 import speeddash
-from speeddash.findings.display import Display
-from speeddash.findings.views import everything
 
 PINS = Path(__file__).with_name("pins.json")
 
@@ -76,7 +74,7 @@ STUDIES = {
 }
 
 
-def said(name):
+def numbers_of(name):
     table, choices, settings = STUDIES[name]()
     review = speeddash.analyze(speeddash.read(table, **choices), **settings)
     tables = {"curve": review.curve, "items": review.items, "persons": review.persons[:8]}
@@ -85,11 +83,9 @@ def said(name):
         for key, table in tables.items()
         for column, values in table.select_dtypes("number").items()
     }
-    views = everything(review, Display(cut_score=12)).values()
-    sentences = {finding.key: finding.sentence for view in views for finding in view}
-    return {"numbers": numbers | {"loglik": [round(review.summary["loglik"], 3)]}} | sentences
+    return numbers | {"loglik": [round(review.summary["loglik"], 3)]}
 
 
 if __name__ == "__main__":
-    studies = (f"{json.dumps(name)}: {json.dumps(said(name))}" for name in STUDIES)
+    studies = (f"{json.dumps(name)}: {json.dumps(numbers_of(name))}" for name in STUDIES)
     PINS.write_text("{\n" + ",\n".join(studies) + "\n}\n")

@@ -8,7 +8,8 @@ from scipy.stats import binom
 import speeddash
 from speeddash import InputError
 from speeddash.reading.grid import OMITTED
-from speeddash.review.suitability import suitability
+from speeddash.review.speeds import means as means_of
+from speeddash.review.suitability import refusal, suitability
 from speeddash.settings import Settings
 from speeddash.simulation.time_limit import two_limits_frame
 from tests.timed import responses, stopping, timed_scores
@@ -71,7 +72,7 @@ def test_limits_assigned_at_random_share_one_scale_of_fluidity():
     minutes = rng.choice([25, 40], 20_000)
     scores, truth = timed_scores(rng, len(minutes), rng.normal(0, 0.7, 50), minutes)
     review = analyze(responses(scores, limit=minutes.astype(str)), "limit", by="limit")
-    means, persons = review.means(review.groups.pooled()), review.persons
+    means, persons = means_of(review, review.groups.pooled()), review.persons
     assert np.ptp(means["fluidity"]) < 0.05
     error = persons["fluidity"] - truth
     assert 0.95 < np.mean(abs(error - error.mean()) < 1.96 * persons["fluidity_se"]) < 0.99
@@ -162,7 +163,7 @@ def test_andersen_tests_find_what_departs_and_nothing_else():
             scores[:, 2] = rng.random(2000) < 0.5
         review = analyze(responses(scores, site=np.repeat(["a", "b"], 1000)), by="site")
         flagged = review.items["item"][review.items["misfit"]].tolist()
-        return {test.split: test.p_value for test in review.andersen}, flagged
+        return {test.split: test.p_value for test in review.fit.speeds.tests}, flagged
 
     fitting, flagged = p_values(difficulty)
     assert list(fitting) == ["score", "speed", "group"]
@@ -185,7 +186,7 @@ def test_bands_are_the_mid_p_binomial_intervals():
 def test_point_estimates_come_without_bands_or_tests(scores):
     review = analyze(responses(scores), intervals=False)
     assert review.curve["affected_high"].isna().all()
-    assert review.andersen == ()
+    assert review.fit.speeds.tests == ()
 
 
 @pytest.mark.parametrize("setting", [{"alpha": 0.0}, {"alpha": np.nan}, {"estimator": "eap"}])
@@ -197,13 +198,13 @@ def test_bad_settings_are_named(scores, setting):
 def test_the_model_that_suits_is_proposed_and_refusals_offer_the_other(scores):
     stopped, finished = responses(scores), responses(np.nan_to_num(scores))
     assert suitability(stopped, Settings(minutes=30)).model == "time-limit"
-    assert suitability(stopped, Settings(minutes=30)).refusal is None
+    assert refusal(stopped, Settings("time-limit", minutes=30)) is None
     for data, minutes, why in ((stopped, None, "needs the time limit"), (finished, 30, "100%")):
         advice = suitability(data, Settings(minutes=minutes))
         assert advice.model == "hybrid"
-        with pytest.raises(InputError, match=f"{why}.*HYBRID") as refusal:
+        with pytest.raises(InputError, match=f"{why}.*HYBRID") as error:
             analyze(data, minutes)
-        assert str(refusal.value) == advice.refusal
+        assert str(error.value) == refusal(data, Settings("time-limit", minutes=minutes))
 
 
 def test_random_tiny_studies_are_fitted_or_refused_but_never_crash():
