@@ -157,7 +157,7 @@ def _scores(used: Usage, rows: Ints) -> str:
     late, early = limited[used.near[limited]], limited[~used.near[limited]]
     if min(len(late), len(early)) >= FEWEST:
         theirs, others = (percent(used.mean(used.score, some)) for some in (late, early))
-        return f"Those who worked into the {LAST} of their time scored {theirs}, and the rest {others}."
+        return f"Those who worked into the {LAST} scored {theirs}, and the rest {others}."
     quick, slow = used.percentiles(rows, (0.25, 0.75))
     ends = (rows[used.minutes[rows] >= slow], rows[used.minutes[rows] <= quick])
     slowest, quickest = (percent(used.mean(used.score, some)) for some in ends)

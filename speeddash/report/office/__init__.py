@@ -1,0 +1,1 @@
+"""The files that a programme edits: slides.pptx and summary.docx."""
