@@ -16,7 +16,7 @@ from speeddash.review.verdict import Tolerance
 AXES = {"position": ("Position in the test", "d"), "share": ("Share of the test", ".0%")}
 Y_TITLE = "Share who ran out of time"
 MOST_POINTS = 5000
-FLAT = 0.01
+FLAT = 0.02
 """The start of the test is left off the chart while every curve is under this share."""
 LATEST_START = 0.6
 """As a share of the test: the chart always shows the rest."""
@@ -115,11 +115,11 @@ def _ceiling(theme: Theme, tolerance: Tolerance, axis: str, lines: Iterable[Line
         bend = float(position_at(at, end)) if axis == "position" else at
         x += [start, bend, bend, end, np.nan]
         y += [early, early, late, late, np.nan]
-    dot = 0.55 * theme.font_size
+    dot = 0.5 * theme.font_size
     return {
         "type": "scatter",
         "mode": "lines+markers",
-        "name": "Most that is tolerated",
+        "name": "Tolerance",
         "showlegend": True,
         "x": np.array(x),
         "y": np.array(y),
@@ -130,5 +130,6 @@ def _ceiling(theme: Theme, tolerance: Tolerance, axis: str, lines: Iterable[Line
             "color": theme.palette.ink,
             "opacity": 1,
         },
+        "cliponaxis": False,
         "hovertemplate": "Tolerance: %{y:.1~%}<extra></extra>",
     }

@@ -54,7 +54,11 @@ def interval_chart(
         },
         yaxis={
             "tickvals": list(range(len(labels))),
-            "ticktext": fitted(labels, 42, 2 if len(labels) <= (6 if theme.large else 20) else 1),
+            "ticktext": fitted(
+                labels,
+                16 if theme.narrow else 42,
+                2 if len(labels) <= (6 if theme.large else 20) else 1,
+            ),
             "tickfont": {"color": theme.palette.ink},
             "range": [len(labels) - 0.5, -0.5],
             "fixedrange": True,

@@ -20,10 +20,10 @@ def layers(theme: Theme, line: Line, rows: pd.DataFrame, curve: pd.DataFrame) ->
     traces, base = [], np.zeros(len(rows))
     if line.banded:
         interval = band(Line("", Style(theme.palette.muted), line.x, line.y, line.low, line.high))
-        traces.append(interval | {"name": "95% interval", "showlegend": True, "legendrank": 1001})
+        traces.append(interval | {"name": "95% band", "showlegend": True, "legendrank": 1001})
     for (name, share), color in zip(_kinds(rows).items(), theme.palette.kinds, strict=True):
         if everywhere[name].max() >= VISIBLE:
-            layer = band(Line(name, Style(color), line.x, share, base, base + share), 0.8)
+            layer = band(Line(name, Style(color), line.x, share, base, base + share), 0.85)
             traces.append(layer | {"name": name, "showlegend": True})
             base = base + share
     total = stroke(theme, line) | {"line": {"color": ink, "width": 0.7 * theme.line_width}}
@@ -33,7 +33,7 @@ def layers(theme: Theme, line: Line, rows: pd.DataFrame, curve: pd.DataFrame) ->
     traces.append(total | {"showlegend": False})
     if "gave_up" in curve and curve["gave_up"].max() >= VISIBLE:
         style = Style(theme.palette.groups[3], "dash")
-        apart = Line("Gave up (not counted)", style, line.x, rows["gave_up"].to_numpy())
+        apart = Line("Gave up", style, line.x, rows["gave_up"].to_numpy())
         traces.append(stroke(theme, apart))
     return traces
 

@@ -70,7 +70,7 @@ def line_chart(
     labels, leaders, room = _end_labels(theme, named, x_range, y_range)
     if rest:
         x_title += f" (grey: {len(rest)} more groups)"
-    axis = {"fixedrange": True, "nticks": 9}
+    axis = {"fixedrange": True, "nticks": 5 if theme.narrow else 9}
     return theme.figure(
         traces,
         xaxis=axis
@@ -124,11 +124,18 @@ def span(parts: list, below: float, above: float) -> list[float]:
     return [low - below * width, low + (1 + above) * width]
 
 
+def _label_box(theme: Theme, count: int) -> tuple[int, int]:
+    """The characters and the lines that each of so many labels may take."""
+    if theme.narrow:
+        return 11, 2 if count <= 6 else 1
+    return (20, 2) if count <= 6 else (32, 1)
+
+
 def _end_labels(
     theme: Theme, lines: Sequence[Line], x_range: list[float], y_range: list[float]
 ) -> tuple[list[Spec], list[Spec], float]:
     """Labels in the right margin, a hairline from each line's end, and the margin's width."""
-    texts = fitted([line.label for line in lines], *((24, 2) if len(lines) <= 6 else (32, 1)))
+    texts = fitted([line.label for line in lines], *_label_box(theme, len(lines)))
     width, height = np.max([pixels(theme, text) for text in texts], axis=0)
     ends = np.array([line.end for line in lines])
     x, y = np.interp(ends[:, 0], x_range, [0, 1]), np.interp(ends[:, 1], y_range, [0, 1])

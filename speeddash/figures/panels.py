@@ -30,13 +30,14 @@ def panel_chart(
     With `showlegend`, the legend names each kind of trace once.
     """
     labels, size = list(panels), theme.font_size
-    columns = _columns(len(labels), theme.large)
+    columns = _columns(len(labels), theme)
     rows = ceil(len(labels) / columns)
-    titles = headings(labels, captions or {}, (84 if theme.large else 96) // columns)
-    above = 0.6 + 1.6 * any(titles) + 2 * bool(layout.get("showlegend"))
+    titles = headings(labels, captions or {}, _characters(theme) // columns)
+    legend_lines = (3.5 if theme.narrow else 1) * bool(layout.get("showlegend"))
+    above = 0.6 + 1.6 * any(titles) + 1.8 * legend_lines
     margin = {"l": 5.5 * size, "r": 1.5 * size, "t": above * size, "b": 3.8 * size}
-    height = 460 if theme.large else max(ONE_ROW, 110 + 120 * rows)
-    x_gap, y_gap = 0.1 / max(columns, 3), 1.7 * size / (height - margin["t"] - margin["b"])
+    height = 460 if theme.large else max(ONE_ROW, margin["t"] + margin["b"] + _high(theme) * rows)
+    x_gap, y_gap = 0.14 / max(columns, 3), 2 * size / (height - margin["t"] - margin["b"])
     wide, high = (1 + x_gap) / columns, (1 + y_gap) / rows
     traces, notes = [], _axis_titles(theme, x_axis["title"]["text"], y_axis["title"]["text"])
     shared = {"title": {"text": ""}, "fixedrange": True, "automargin": False}
@@ -49,14 +50,14 @@ def panel_chart(
             "domain": [left, min(left + wide - x_gap, 1)],
             "anchor": f"y{n}",
             "showticklabels": place + columns >= len(labels),
-            "nticks": 10 if columns == 1 else 5 if columns <= 3 else 3,
+            "nticks": 4 if theme.narrow else {1: 9, 2: 6}.get(columns, 4),
             "tickangle": 0,
         }
         layout[f"yaxis{n}"] = (y_axis | shared) | {
             "domain": [max(top - high + y_gap, 0), top],
             "anchor": f"x{n}",
             "showticklabels": column == 0,
-            "nticks": 7 if rows == 1 else 4,
+            "nticks": 7 if rows == 1 else 4 if rows == 2 else 3,
         }
         for trace in panels[label]:
             where: Spec = {"xaxis": f"x{n}", "yaxis": f"y{n}"}
@@ -81,11 +82,23 @@ def headings(labels: Sequence[str], captions: Mapping[str, str], width: int) -> 
     return [name + escape(end) for name, end in zip(names, ends, strict=True)]
 
 
-def _columns(panels: int, slide: bool) -> int:
+def _characters(theme: Theme) -> int:
+    """That fit across the chart."""
+    return 32 if theme.narrow else 96
+
+
+def _high(theme: Theme) -> int:
+    """The pixels of one row of panels."""
+    return 150 if theme.narrow else 120
+
+
+def _columns(panels: int, theme: Theme) -> int:
     """A page can grow downwards. A slide cannot, so it takes more columns."""
+    if theme.narrow:
+        return 1
     if panels <= 12:
         return {4: 2, 7: 4, 8: 4, 10: 4, 11: 4, 12: 4}.get(panels, min(panels, 3))
-    return ceil(sqrt(2 * panels)) if slide else 5
+    return ceil(sqrt(2 * panels)) if theme.large else 5
 
 
 def _axis_titles(theme: Theme, x_title: str, y_title: str) -> list[Spec]:

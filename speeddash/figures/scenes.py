@@ -1,4 +1,7 @@
-"""Surfaces in three dimensions, side by side or taking turns."""
+"""Surfaces in three dimensions, side by side or taking turns.
+
+They stand in one scene and turn together: a browser takes as long again for each further scene.
+"""
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -7,12 +10,17 @@ from speeddash.arrays import Floats
 from speeddash.figures.panels import headings
 from speeddash.figures.theme import LIGHT, Spec, Theme
 
-MOST_SCENES = 3
-"""Browsers allow few WebGL scenes, so more groups than this take turns in one."""
-BOXES = ((3.0, 1.8, 1.3), (1.8, 1.5, 1.3), (1.2, 1.2, 1.25))
-"""The width, depth and height of a scene that stands alone, or is one of two or of three."""
+MOST_TOGETHER = 3
+"""More groups than this take turns."""
+BOXES = ((3.0, 1.8, 1.3), (4.6, 1.7, 1.25), (5.2, 1.6, 1.2))
+EYES = ((-1.5, -3.1, 1.6), (-0.8, -3.7, 1.8), (-0.6, -4.1, 2.0))
+"""The width, depth and height of a scene with one, two or three surfaces, and its camera."""
+GAP = 0.16
+"""Between two surfaces, as a share of the width of one."""
 WALL = 1.2
 """The height of the tallest margin over that of the tallest surface, which must not hide it."""
+INSET = 0.01
+"""Of each axis. What lies exactly on the edge of a scene is drawn in shreds."""
 
 
 def scenes(
@@ -25,50 +33,58 @@ def scenes(
     colors: dict[str, str],
     captions: dict[str, str],
 ) -> Figure:
-    """Each trace as a surface, with its `margins` (from 0 to 1) standing on the two far walls."""
-    together = len(traces) <= MOST_SCENES
-    count = len(traces) if together else 1
-    titles, top = headings(list(traces), captions, 84 // count), WALL * shading["cmax"]
-    solid = {
-        "type": "surface",
-        "contours": {axis: {"highlight": False} for axis in "xyz"},
-        "lighting": {"ambient": 0.8, "diffuse": 0.35, "specular": 0},
-    }
-    data, notes, layout = [], [], {}
+    """Each trace as a surface, with its `margins` (from 0 to 1) standing on its two far walls."""
+    together = len(traces) <= MOST_TOGETHER
+    count, (left, right) = len(traces) if together else 1, x_axis["range"]
+    titles, top = headings(list(traces), captions, 90 // count), WALL * shading["cmax"]
+    shifts = (1 + GAP) * (right - left) * (np.arange(len(traces)) % count)
+    data, notes = [], _depth_labels(theme, y_axis, left)
     for place, (label, trace) in enumerate(traces.items()):
-        scene = f"scene{place + 1}" if together and place else "scene"
-        where: Spec = {"scene": scene, "visible": together or place == 0}
-        walls = _walls(theme, trace, margins[label], x_axis["range"][1], top)
-        data += [trace | solid | where, walls | where]
-        if together or place == 0:
-            layout[scene] = _scene(theme, x_axis, y_axis, top, place, count)
+        visible = {"visible": together or place == 0}
+        solid = _solid(trace, shifts[place])
+        data += [solid | visible, _walls(theme, solid, margins[label], top) | visible]
         if together and titles[place]:
-            font = {"color": colors.get(label, theme.palette.ink), "weight": 600}
-            where = {"x": (place + 0.5) / count, "y": 1, "xref": "paper", "yref": "paper"}
-            where |= {"xanchor": "center", "yanchor": "bottom"}
-            notes.append(where | {"text": titles[place], "font": font})
+            font = {"color": colors.get(label, theme.palette.ink), "size": theme.font_size}
+            where = {"x": shifts[place] + (left + right) / 2, "y": y_axis["range"][1], "z": top}
+            look = {"showarrow": False, "yanchor": "bottom", "font": font | {"weight": 600}}
+            notes.append(where | look | {"text": titles[place]})
+    ticks = x_axis["tickvals"]
+    x_axis = x_axis | {
+        "range": [left, right + shifts[count - 1]],
+        "tickvals": np.add.outer(shifts[:count], ticks).ravel().tolist(),
+        "ticktext": [f"{tick:g}" for tick in ticks] * count,
+    }
     return theme.figure(
         data,
-        height=500 if count == 1 else 420,
-        annotations=notes,
+        height=440,
+        scene=_scene(theme, x_axis, y_axis, top, count) | {"annotations": notes},
         updatemenus=[] if together else [_picker(theme, titles)],
         coloraxis=shading | {"colorbar": shading["colorbar"] | {"x": 1, "len": 0.9}},
-        margin={"l": 0, "r": 0, "t": 2 * theme.font_size, "b": 0},
-        uirevision="camera",
-        **layout,
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        uirevision=f"camera for {count}",
     )
 
 
-def _walls(
-    theme: Theme, trace: Spec, margins: tuple[Floats, Floats], right: float, top: float
-) -> Spec:
+def _solid(trace: Spec, shift: float) -> Spec:
+    """Moved along the first axis. Its hover still gives the true place."""
+    return trace | {
+        "type": "surface",
+        "x": (trace["x"] + shift).astype(np.float32),
+        "hovertemplate": trace["hovertemplate"].replace("%{x}", "%{text}" if shift else "%{x}"),
+        "text": [[f"{x:.4g}" for x in trace["x"]]] * len(trace["y"]) if shift else "",
+        "contours": {axis: {"highlight": False} for axis in "xyz"},
+        "lighting": {"ambient": 0.8, "diffuse": 0.35, "specular": 0},
+    }
+
+
+def _walls(theme: Theme, trace: Spec, margins: tuple[Floats, Floats], top: float) -> Spec:
     """One mesh for both margins: a strip of triangles between the floor and each outline."""
     x, y = trace["x"], trace["y"]
     corner = np.delete(np.arange(2 * (len(x) + len(y)) - 2), [2 * len(x) - 2, 2 * len(x) - 1])
     heights = top * np.concatenate(margins)
     return {
         "type": "mesh3d",
-        "x": np.r_[x, np.full(len(y), right)].repeat(2).astype(np.float32),
+        "x": np.r_[x, np.full(len(y), x[-1])].repeat(2).astype(np.float32),
         "y": np.r_[np.full(len(x), y[-1]), y].repeat(2).astype(np.float32),
         "z": np.column_stack([0 * heights, heights]).ravel().astype(np.float32),
         **{name: (corner + step).astype(np.int32) for step, name in enumerate("ijk")},
@@ -78,28 +94,45 @@ def _walls(
     }
 
 
-def _scene(theme: Theme, x_axis: Spec, y_axis: Spec, top: float, place: int, count: int) -> Spec:
+def _scene(theme: Theme, x_axis: Spec, y_axis: Spec, top: float, count: int) -> Spec:
     """Height is read from the colour bar: labels on a third axis collide with the other two."""
     font = {"size": theme.font_size, "color": theme.palette.muted}
-    look = {"gridcolor": theme.palette.grid, "zeroline": False, "showspikes": False}
+    look = {"showgrid": False, "zeroline": False, "showspikes": False}
     x, y = (
-        axis | look | {"title": axis["title"] | {"font": font}, "tickfont": font, "tickangle": 0}
+        axis
+        | look
+        | {"title": axis["title"] | {"font": font}, "tickfont": font, "tickangle": 0}
+        | {"range": _inset(*axis["range"]), "ticks": "outside", "tickcolor": theme.palette.muted}
         for axis in (x_axis, y_axis)
     )
-    bare = {"title": {"text": ""}, "showticklabels": False, "showgrid": False}
-    wide, deep, tall = BOXES[count - 1]
+    bare = {"title": {"text": ""}, "showticklabels": False}
     return {
-        "domain": {"x": [place / count, (place + 1) / count], "y": [0, 1]},
         "xaxis": x,
-        "yaxis": y,
-        "zaxis": look | bare | {"range": [0, top]},
+        "yaxis": y | bare | {"ticks": ""},
+        "zaxis": look | bare | {"range": _inset(0, top)},
         "aspectmode": "manual",
-        "aspectratio": {"x": wide, "y": deep, "z": tall},
+        "aspectratio": dict(zip("xyz", BOXES[count - 1], strict=True)),
         "camera": {
-            "eye": {"x": -1.7, "y": -2.8, "z": 1.5},
-            "center": {"x": -0.1, "y": 0, "z": -0.38},
+            "eye": dict(zip("xyz", EYES[count - 1], strict=True)),
+            "center": {"x": -0.1, "y": 0, "z": -0.35},
         },
     }
+
+
+def _depth_labels(theme: Theme, y_axis: Spec, left: float) -> list[Spec]:
+    """Along the floor's left edge. In a wide scene, plotly would hang its own in the air."""
+    font = {"size": theme.font_size, "color": theme.palette.muted}
+    look = {"x": left, "z": 0, "showarrow": False, "xanchor": "right", "font": font}
+    ticks = [
+        {"y": tick, "text": f"{tick:g}".replace("-", "\N{MINUS SIGN}"), "xshift": -6}
+        for tick in y_axis["tickvals"]
+    ]
+    title = {"y": np.mean(y_axis["range"]), "xshift": -2.4 * theme.font_size, "textangle": -90}
+    return [look | note for note in (*ticks, title | y_axis["title"])]
+
+
+def _inset(low: float, high: float) -> list[float]:
+    return [low - INSET * (high - low), high + INSET * (high - low)]
 
 
 def _picker(theme: Theme, titles: list[str]) -> Spec:
@@ -110,4 +143,4 @@ def _picker(theme: Theme, titles: list[str]) -> Spec:
     ]
     # Plotly paints the chosen entry near white, whatever the theme.
     look = {"bgcolor": LIGHT.paper, "font": {"color": LIGHT.ink, "size": theme.font_size}}
-    return {"buttons": buttons, "x": 0.01, "y": 1, "xanchor": "left", "yanchor": "top", **look}
+    return {"buttons": buttons, "x": 0.01, "y": 0.99, "xanchor": "left", "yanchor": "top", **look}

@@ -9,14 +9,14 @@ from scipy.ndimage import gaussian_filter1d
 
 from speeddash.arrays import Floats
 from speeddash.figures.panels import panel_chart
-from speeddash.figures.scenes import MOST_SCENES, scenes
+from speeddash.figures.scenes import MOST_TOGETHER, scenes
 from speeddash.figures.theme import Spec, Theme, escape, tint
 
 MOST_POINTS = 60_000
 """In all the surfaces of a chart together."""
-SMOOTHING = 0.025
+SMOOTHING = 0.035
 """The standard deviation of the smoothing along the test, as a share of its length."""
-FLOOR = 0.02
+FLOOR = 0.03
 """The start of the test is cropped while it holds less than this part of every surface."""
 MARGIN = 0.2
 """Beside contours, the room for each margin, as a share of the axis."""
@@ -47,14 +47,14 @@ def surface_chart(
     """Every group on the same three scales, smoothed, with its totals along both edges.
 
     `last` is the position of the last item, which gets a tick. Those who reached it are a ridge
-    that smoothing leaves alone. A slide with many groups has contours, which show them all.
+    that smoothing leaves alone. A narrow screen has contours, and so has a slide with many groups.
     """
     surfaces = _prepared(surfaces, last)
     x = np.concatenate([surface.x for surface in surfaces.values()])
     y = np.concatenate([surface.y for surface in surfaces.values()])
     # Without a least height, a surface of next to nobody would be blown up into mountains.
     top, tick = _round_up(max(*(surface.density.max() for surface in surfaces.values()), 1))
-    across = 6 if len(surfaces) == 1 else 3
+    across = 6 if len(surfaces) == 1 else 4
     x_axis = _axis(x_title, x.min(), max(x.max(), last or 0), across, end=last)
     y_axis = _axis(y_title, y.min(), y.max(), 4)
     height = f"{z_title} in {PER:,}"
@@ -75,11 +75,11 @@ def surface_chart(
         "cmax": top,
         # Colour rises quickly at first, or one peak would leave the rest too pale for a projector.
         "colorscale": [(place**1.5, color) for place, color in theme.scale(theme.palette.ramp)],
-        "colorbar": theme.colorbar(f"{height}, at each spot", tick0=0, dtick=tick),
+        "colorbar": theme.colorbar(f"{height}, at one spot", tick0=0, dtick=tick),
     }
     margins = _margins(surfaces)
     captions = {label: surface.caption for label, surface in surfaces.items()}
-    if not (contours or (theme.large and len(surfaces) > MOST_SCENES)):
+    if not (contours or theme.narrow or (theme.large and len(surfaces) > MOST_TOGETHER)):
         return scenes(theme, traces, margins, x_axis, y_axis, shading, colors or {}, captions)
     levels = {"start": tick / 4, "end": top, "size": tick / 4}
     flat = {"type": "contour", "contours": levels, "line": {"width": 0}, "autocontour": False}
@@ -130,7 +130,7 @@ def _strips(
     """The margins as two silhouettes: above the contours, and to their right."""
     x, y, (left, right), (low, high) = trace["x"], trace["y"], x_axis["range"], y_axis["range"]
     above = high + MARGIN * (high - low) * np.r_[0, margins[0], 0]
-    beside = right + MARGIN / 2 * (right - left) * np.r_[0, margins[1], 0]
+    beside = x[-1] + MARGIN / 2 * (right - left) * np.r_[0, margins[1], 0]
     return {
         "type": "scatter",
         "mode": "none",

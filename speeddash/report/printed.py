@@ -44,7 +44,9 @@ def undecided(rows: Sequence[Row]) -> list[str]:
     reasons: dict[str, list[str]] = {}
     for row in rows:
         if row.outcome == UNSURE:
-            reasons.setdefault(row.reason, []).append(", ".join(filter(None, [row.section, row.name])))
+            reasons.setdefault(row.reason, []).append(
+                ", ".join(filter(None, [row.section, row.name]))
+            )
     alone = len(rows) == 1
     return [reason if alone else f"{'; '.join(who)}: {reason}" for reason, who in reasons.items()]
 

@@ -44,7 +44,11 @@ class Paper:
             font, spacing = document.styles[name].font, document.styles[name].paragraph_format
             font.name, font.size = "Calibri", Pt(size)
             font.color.rgb = RGBColor.from_string(LIGHT.ink[1:])
-            spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+            spacing.space_before, spacing.space_after, spacing.line_spacing = (
+                Pt(before),
+                Pt(after),
+                1,
+            )
         page = document.sections[0]
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
         foot = page.footer.paragraphs[0]

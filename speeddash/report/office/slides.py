@@ -53,7 +53,9 @@ def _title(page: Any, slide: Slide, deck: Deck) -> None:
     top = stage.text(page, [slide.topic], replace(TOPIC, points=20), 220)
     look = Type(48, bold=True).fitted([slide.headline], 190)
     top = stage.write(page.shapes.title, [slide.headline], look, top)
-    top = stage.write(page.placeholders[1], [*slide.lines, today()], replace(DETAIL, points=22), top)
+    top = stage.write(
+        page.placeholders[1], [*slide.lines, today()], replace(DETAIL, points=22), top
+    )
     if deck.simulated:
         mark = f"{SIMULATED}: these are not real examinees."
         stage.text(page, [mark], replace(CAUTION, points=20, bold=True), top + 16)
@@ -71,7 +73,9 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
     cautions = [*slide.warnings, *filter(None, [slide.scope])]
     notes = [reason for reason in undecided(judged) if reason not in slide.detail]
     if judged:
-        notes.append(f"Tolerance for the share out of time: {tolerance}. In brackets: 95% intervals.")
+        notes.append(
+            f"Tolerance for the share out of time: {tolerance}. In brackets: 95% intervals."
+        )
     elif finding and not finding.figure and finding.table.shape != _part(finding.table).shape:
         notes.append("This is the start of the table. The workbook has all of it.")
     bottom: float = FOOT - 4

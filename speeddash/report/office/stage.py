@@ -61,7 +61,12 @@ def widescreen() -> Any:
 
 
 def write(
-    shape: Any, paragraphs: list[str], look: Type, top: float, left: float = EDGE, width: float = INNER
+    shape: Any,
+    paragraphs: list[str],
+    look: Type,
+    top: float,
+    left: float = EDGE,
+    width: float = INNER,
 ) -> float:
     """Fill a placeholder or a text box, and place it. Returns where it ends."""
     height = look.height(paragraphs, width)
@@ -108,7 +113,9 @@ def table(slide: Any, cells: pd.DataFrame, right: list[bool], top: float, room: 
         column.width = _units(width)[0]
     for number, (row, height) in enumerate(zip(grid.rows, heights(points), strict=True)):
         row.height = _units(height + spare)[0]
-        for cell, heading, value, flush in zip(row.cells, rows[0], rows[number], right, strict=True):
+        for cell, heading, value, flush in zip(
+            row.cells, rows[0], rows[number], right, strict=True
+        ):
             tone = TONES.get(value.lower()) if heading == OUTCOME else None
             look = Type(points, tone or LIGHT.ink, bool(tone))
             _cell(cell, value, look if number else Type(points, LIGHT.muted, True), flush)
