@@ -9,7 +9,6 @@ from typing import IO
 
 from pathvalidate import sanitize_filename
 
-from speeddash.errors import InputError
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Table
 from speeddash.reading.names import listed
@@ -45,7 +44,9 @@ def _zip(path: Path, reader: Reader) -> list[Table]:
     with zipfile.ZipFile(path) as archive:
         limits.check_bytes(path.name, sum(e.file_size for e in archive.infolist()), " unpacked")
         if "[Content_Types].xml" in archive.namelist():
-            raise InputError(f"'{path.name}' is a document, not a table. Save it as CSV or Excel.")
+            raise limits.NotATable(
+                f"'{path.name}' is a document, not a table. Save it as CSV or Excel."
+            )
         places = {
             entry: place
             for entry in archive.infolist()

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import parquet
 
 from speeddash.reading.files import limits
@@ -61,7 +60,7 @@ def _texts(array: pa.Array) -> pa.DictionaryArray:
     plain = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
     coded = plain.dictionary_encode(null_encoding="encode")
     values = coded.dictionary
-    if pa.types.is_duration(values.type):
-        values = pa.array(map(as_text, values.to_pylist()), pa.string())
-    texts = pc.if_else(values.is_null(nan_is_null=True), "", values.cast(pa.string()))
-    return pa.DictionaryArray.from_arrays(coded.indices, texts)
+    if not pa.types.is_floating(values.type) and not pa.types.is_duration(values.type):
+        return pa.DictionaryArray.from_arrays(coded.indices, values.cast(pa.string()).fill_null(""))
+    own = encode("", values.to_pandas())
+    return pa.DictionaryArray.from_arrays(coded.indices, pa.array(own.values).take(own.codes))

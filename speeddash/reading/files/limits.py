@@ -18,6 +18,10 @@ class TooLarge(InputError):
     """The data is past a limit, whatever the choices."""
 
 
+class NotATable(InputError):
+    """The file is empty, or of a kind that never holds a table."""
+
+
 def check_bytes(name: str, size: int, how: str = "") -> None:
     if size > MAX_BYTES:
         raise TooLarge(

@@ -82,7 +82,7 @@ def from_records(name: str, batches: Iterable[Sequence[Record]]) -> Table:
 
 def _flattened(name: str, records: Sequence[Record]) -> tuple[dict[Field, Column], Ints]:
     """The columns, and (rows,) the record that each row comes from."""
-    owners = np.arange(len(records))
+    owners: Ints = np.arange(len(records))
     columns: dict[Field, Column] = {}
     keys = _in_order(map(tuple, records))
     limits.check_shape(name, len(records), len(keys))

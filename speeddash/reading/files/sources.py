@@ -41,7 +41,9 @@ def load(source: Source, encoding: str | None = None, most: int | None = None) -
         name, tables = source.name, _file(source, _known(encoding), most)
     if filled := [table for table in tables if len(table) and table.columns]:
         return filled
-    raise InputError(f"There is nothing in '{name}': it is empty. Choose the file of responses.")
+    raise limits.NotATable(
+        f"There is nothing in '{name}': it is empty. Choose the file of responses."
+    )
 
 
 def is_text(path: Path) -> bool:

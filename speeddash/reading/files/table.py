@@ -20,6 +20,8 @@ from speeddash.responses import Note
 
 MAX_CODES = 100
 """A column with more distinct values holds no answers."""
+PLAIN_BELOW = 1e10
+"""pyarrow writes a larger number, such as a long id, with an exponent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,11 +165,12 @@ def encode(name: str, values: pd.Series | pd.Index | np.ndarray) -> Column:
             if (codes == capped).all():
                 return Column(name, codes, _SMALL)
     codes, distinct = pd.factorize(values)
-    texts = distinct.tolist()
-    if values.dtype.kind in "iu":
-        texts = list(map(repr, texts))
-    elif pd.api.types.infer_dtype(distinct) != "string":
-        texts = list(map(as_text, texts))
+    if values.dtype.kind in "iuf" and np.abs(np.asarray(distinct)).max(initial=0) < PLAIN_BELOW:
+        texts = pa.array(np.asarray(distinct)).cast(pa.string()).to_pylist()
+    elif pd.api.types.infer_dtype(distinct) == "string":
+        texts = distinct.tolist()
+    else:
+        texts = list(map(as_text, distinct.tolist()))
     if codes.min(initial=0) < 0:
         codes, texts = codes + 1, ["", *texts]
     return Column(name, narrow(codes, len(texts)), texts)

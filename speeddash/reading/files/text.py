@@ -9,8 +9,8 @@ from pathlib import Path
 import charset_normalizer
 import pyarrow as pa
 
-from speeddash.errors import InputError
 from speeddash.reading.files.control import is_control, read_control
+from speeddash.reading.files.limits import NotATable
 from speeddash.reading.files.records import is_json, read_json
 from speeddash.reading.files.separated import END_OF_FILE, find_dialect, read_separated
 from speeddash.reading.files.spaced import read_spaced
@@ -64,8 +64,8 @@ def _laid_out(path: Path, encoding: str, most: int | None) -> Table:
         return read_separated(path.name, stream, encoding, dialect)
 
 
-def _binary(path: Path) -> InputError:
-    return InputError(
+def _binary(path: Path) -> NotATable:
+    return NotATable(
         f"'{path.name}' is not a table: it is neither text, a workbook, Parquet, nor a file from "
         "SPSS, SAS or Stata. Save the responses as CSV or Excel."
     )

@@ -1,6 +1,7 @@
 """Workbooks to tables, a table for each sheet. calamine reads the cells."""
 
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
@@ -52,7 +53,7 @@ def _sheet(book: calamine.CalamineWorkbook, name: str, survey: Survey) -> Table:
     limits.check_shape(name, sheet.height, sheet.width)
     top, left = sheet.start
     # The rows come from the top of the sheet, and the columns from the first that is in use.
-    rows = islice(sheet.iter_rows(preserve_errors=True), top, None)
+    rows: Iterator[list[Any]] = islice(sheet.iter_rows(preserve_errors=True), top, None)
     batches = []
     while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
         batches.append(from_rows(name, list(map(_shown, batch))).columns)
