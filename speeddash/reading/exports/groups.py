@@ -34,7 +34,7 @@ def column_groups(table: Table) -> Table | None:
         return _long(table, others, groups)
     stated = _stated_maxima(groups)
     items = [_merged(group, most) for group, most in zip(groups, stated, strict=True)]
-    columns = []
+    columns: list[Column] = []
     for name, group, own in zip(_names(groups), groups, _mark_undrawn(items), strict=True):
         columns += _wide(name, group, own)
     return replace(table, columns=[*others, *columns])
@@ -64,7 +64,7 @@ def _earns(group: Group) -> bool:
 
 def _are_places(groups: Sequence[Group]) -> bool:
     """Whether a group is a place in the test, at which examinees met different items."""
-    return np.mean([len(_item_column(g).tally.keys() - {""}) > 1 for g in groups]) > DRAWN
+    return sum(len(_item_column(g).tally.keys() - {""}) > 1 for g in groups) > len(groups) / 2
 
 
 def _item_column(group: Group) -> Column:

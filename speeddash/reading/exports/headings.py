@@ -130,12 +130,16 @@ def _combined(
         return own
     for upper, lower in [*((row, own) for row in above), *((own, row) for row in below[:1])]:
         # A heading that is merged across its columns stands in the first of them.
-        spread = accumulate(map(cells.tidy, upper), lambda last, text: text or last)
+        spread = accumulate(map(cells.tidy, upper), _or_last)
         pairs = zip(spread, map(cells.tidy, lower), strict=True)
         joined = [" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs]
         if len(set(joined)) == len(joined):
             return joined
     return own
+
+
+def _or_last(last: str, text: str) -> str:
+    return text or last
 
 
 def _data(table: Table, start: int, end: int) -> Table:

@@ -51,7 +51,7 @@ def _scores(rows: Rows) -> dict[str, Column]:
 def option_rows(table: Table) -> Table | None:
     """A row for each option, with a column that says whether it was ticked."""
     tick = next(filter(_is_tick, table.columns), None)
-    rows = tick and rows_of(table)
+    rows = rows_of(table) if tick else None
     if tick is None or rows is None or len(rows.first) > len(table) / 1.5:
         return None
     options = [column for column in rows.having("answer") if column is not tick]

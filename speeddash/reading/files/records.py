@@ -92,7 +92,7 @@ def _flattened(name: str, records: Sequence[Record]) -> tuple[dict[Field, Column
         if list in kinds and any(isinstance(v, list) and v and type(v[0]) is dict for v in values):
             lists = [value or [{}] for value in values]
             inner, places = _flattened(name, list(chain.from_iterable(lists)))
-            rows = np.repeat(np.arange(len(records)), list(map(len, lists)))[places]
+            rows: Ints = np.repeat(np.arange(len(records)), list(map(len, lists)))[places]
         elif dict in kinds or (list in kinds and _is_series(values)):
             inner, rows = _flattened(name, list(map(_as_record, values)))
         else:
