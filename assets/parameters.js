@@ -18,7 +18,7 @@
   }
 
   function write(value, rule) {
-    const { value: drawn, label, resets, inverted, accepts } = JSON.parse(rule);
+    const { value: drawn, label, also, inverted, accepts } = JSON.parse(rule);
     const id = dash_clientside.callback_context.triggered_id;
     // A control never keeps a value that is not in force.
     const restore = (why) => {
@@ -41,7 +41,7 @@
     const same = value === null ? !now.has(id.parameter) : now.get(id.parameter) === String(value);
     if (accepts && same) return restore();
     say(null);
-    speeddash.go({ ...Object.fromEntries(resets.map((name) => [name, null])), [id.parameter]: value });
+    speeddash.go({ ...also, [id.parameter]: value });
   }
 
   let restored;

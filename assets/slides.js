@@ -2,12 +2,13 @@
 (() => {
   let slides = 0;
 
-  // Labels and reasons can be of any length, so cards shrink until they fit.
+  // Labels and reasons can be of any length, so a table or a list shrinks until it fits.
   function fit() {
     const stage = document.querySelector(".stage");
-    for (let size = 100; stage && size >= 50; size -= 5) {
+    for (let size = 100; stage?.firstElementChild && size >= 30; size -= 4) {
       stage.style.fontSize = `${size}%`;
-      if (stage.firstElementChild.offsetHeight <= stage.clientHeight) break;
+      const { offsetHeight, offsetWidth } = stage.firstElementChild;
+      if (offsetHeight <= stage.clientHeight && offsetWidth <= stage.clientWidth) break;
     }
   }
 
@@ -21,37 +22,47 @@
   };
 
   function resize() {
-    const zoom = Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
+    const zoom = Math.min(innerWidth / 1280, innerHeight / 720);
     document.documentElement.style.setProperty("--zoom", zoom);
     fit();
   }
   addEventListener("resize", resize);
   resize();
 
-  const leave = () => speeddash.go({ slide: null });
+  const leave = () => speeddash.go({ slide: null, arrange: null });
 
   function turn(step) {
     const now = Math.min(Number(new URLSearchParams(location.search).get("slide")) || 1, slides);
     speeddash.go({ slide: Math.min(Math.max(now + step, 1), slides) }, true);
   }
 
-  addEventListener("click", ({ target }) => {
+  addEventListener("click", ({ target, detail }) => {
     // Where full screen is refused, the slides still fill the window.
     if (target.closest("#present")) document.documentElement.requestFullscreen?.().catch(() => {});
-    const step = target.closest("[data-turn]")?.dataset.turn;
-    if (step) turn(Number(step));
+    const button = target.closest("[data-turn]");
+    if (button) turn(Number(button.dataset.turn));
+    // After a click of the mouse, the space bar goes forward whichever button that was.
+    if (detail) button?.blur();
   });
 
-  const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, End: 1e3, Home: -1e3 };
+  const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " "];
+  const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
+  function step({ key, shiftKey }) {
+    if (BACK.includes(key) || (key === " " && shiftKey)) return -1;
+    return FORWARD.includes(key) ? 1 : { End: Infinity, Home: -Infinity }[key];
+  }
+
   addEventListener("keydown", (event) => {
+    const { key, target } = event;
     if (!slides || event.altKey || event.ctrlKey || event.metaKey) return;
-    const typing = event.target.matches("input") && !event.key.startsWith("Page");
-    if (event.key === "Escape") leave();
+    const typing = target.matches("input") && !key.startsWith("Page");
+    const pressing = key === " " && target.matches(".view :is(button, summary)");
+    if (key === "Escape") leave();
     // After Enter in the tolerance, the arrows turn slides again.
-    else if (typing && event.key === "Enter") event.target.blur();
-    else if (!typing && event.key in STEPS) {
+    else if (typing && key === "Enter" && target.closest(".slide")) target.blur();
+    else if (!typing && !pressing && step(event)) {
       event.preventDefault();
-      turn(STEPS[event.key]);
+      turn(step(event));
     }
   });
 

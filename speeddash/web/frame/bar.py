@@ -1,50 +1,51 @@
-"""The bar beside every view: the model, the groups, and the further settings."""
+"""The bar beside every view: the section, the groups, the model, and the further settings."""
 
 from dash import html
 from dash.development.base_component import Component
 
 from speeddash.conditions.groups import Groups
+from speeddash.conditions.minutes import with_units
 from speeddash.errors import InputError
 from speeddash.memo import remembered
 from speeddash.methods.registry import METHODS
-from speeddash.review.suitability import suitability
 from speeddash.web.frame.further import further_settings
 from speeddash.web.parts.components import fold, swatch
-from speeddash.web.parts.controls import chips, field, go, select
+from speeddash.web.parts.controls import chips, field, go, multiple, select
+from speeddash.web.state.limits import groups_of
 from speeddash.web.state.page import Page
+from speeddash.web.state.parameters import advice
 
-suited = remembered(suitability)
+MOST_CHIPS = 12
+"""More columns than this are picked from a list."""
+
+_with_units = remembered(with_units)
 
 
 def bar(page: Page) -> list[Component | None]:
     """Drawn even when a setting is wrong, since this is where it is put right."""
     try:
-        groups = page.groups
+        groups = groups_of(_with_units(page.data), page.usual.by)
     except InputError:
         groups = None
     return [
-        _model(page),
-        fold("More settings", *further_settings(page)) if groups else None,
-        html.Hr(),
+        _section(page),
         _compare(page),
         _pooling(page),
         _shown(page, groups) if groups else None,
+        html.Hr(),
+        _model(page),
+        fold("More settings", *further_settings(page)) if groups else None,
     ]
 
 
-def _model(page: Page) -> Component:
-    model = page.usual.model
+def _section(page: Page) -> Component | None:
+    if not page.data.timed_sections:
+        return None
     try:
-        advice = suited(page.data, page.settings)
+        chosen = page.display.part(page.review).section
     except InputError:
-        advice = suited(page.data, page.usual)
-    parts = [select("Model", "model", {m.name: m.label for m in METHODS.values()}, model)]
-    if model != advice.model:
-        parts.append(html.P(METHODS[model].hint, className="hint"))
-    parts.append(html.P(advice.sentence, className="hint"))
-    if model != advice.model:
-        parts.append(go(f"Use {METHODS[advice.model].label}", "small", model=advice.model))
-    return html.Div(parts, className="advice")
+        chosen = page.display.section or ""
+    return select("Section", "section", {name: name for name in page.data.sections}, chosen)
 
 
 def _compare(page: Page) -> Component:
@@ -52,8 +53,9 @@ def _compare(page: Page) -> Component:
     if not columns:
         hint = "No column names a group. If the file has one, give it that role in the Data view."
         return field(label, [], hint)
+    control = chips if len(columns) <= MOST_CHIPS else multiple
     hint = "" if page.usual.by else "Pick a column to compare its groups."
-    return chips(label, "by", columns, page.usual.by, hint=hint, resets=["apart"])
+    return control(label, "by", columns, page.usual.by, hint=hint, resets=["apart"])
 
 
 def _pooling(page: Page) -> Component | None:
@@ -77,3 +79,13 @@ def _shown(page: Page, groups: Groups) -> Component | None:
 def _apart(page: Page) -> tuple[str, ...]:
     apart = page.display.by
     return tuple(name for name in page.usual.by if apart is None or name in apart)
+
+
+def _model(page: Page) -> Component:
+    chosen, suited = METHODS[page.usual.model], advice(page.address, page.data, page.usual)
+    labels = {method.name: method.label for method in METHODS.values()}
+    parts = [select("Model", "model", labels, chosen.name, hint=chosen.hint)]
+    if chosen.name != suited.model:
+        parts.append(html.P(suited.sentence, className="hint"))
+        parts.append(go(f"Use {labels[suited.model]}", "small", model=suited.model))
+    return html.Div(parts, className="advice")

@@ -11,8 +11,11 @@ from plotly.io.json import to_json_plotly
 from speeddash.figures.theme import config
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS
+from speeddash.methods.registry import METHODS
+from speeddash.review.suitability import default_model
 from speeddash.web.parts import tables
-from speeddash.web.parts.components import fold, marked, named, notice
+from speeddash.web.parts.components import empty, fold, marked, named, notice
+from speeddash.web.parts.controls import go
 from speeddash.web.state.page import Page
 
 Controls = Mapping[str, Component | None]
@@ -25,23 +28,31 @@ class Prompt(NamedTuple):
     key: str
     title: str
     question: str
-    control: Component | None
+    control: Component
+    served: bool = True
+    """False where the model has no such finding, whatever is chosen."""
 
 
 def answers(
-    page: Page, controls: Controls | None = None, prompts: Iterable[Prompt] = ()
+    page: Page,
+    controls: Controls | None = None,
+    prompts: Iterable[Prompt] = (),
+    above: Component | None = None,
 ) -> list[Component]:
-    """The view's question, a card for each finding, and last those that wait for a choice."""
-    findings = {finding.key: finding for finding in page.findings}
+    """The view's question, a card for each finding, and last those that wait for a choice.
+
+    The controls `above` bear on the whole view, and stand beside its question.
+    """
+    question, findings = VIEWS[page.view].question, {one.key: one for one in page.findings}
+    if not findings:
+        return [empty(question, _unserved(page), *_other_model(page))]
     # A prompt's card keeps its place once it is answered, and with it the focus and the scroll.
     last = [
-        card(page, findings.pop(prompt.key), prompt.control)
-        if prompt.key in findings
-        else _framed(prompt.key, prompt.title, [html.P(prompt.question)], prompt.control)
-        for prompt in prompts
+        card(page, findings.pop(one.key), one.control) if one.key in findings else _ask(page, one)
+        for one in prompts
     ]
     first = [card(page, one, (controls or {}).get(one.key)) for one in findings.values()]
-    return [html.H2(VIEWS[page.view].question), *first, *last]
+    return [html.Div([html.H2(question), above], className="row spread"), *first, *last]
 
 
 def card(page: Page, finding: Finding, controls: Component | None = None) -> Component:
@@ -102,6 +113,23 @@ def small_print(page: Page, finding: Finding, with_table: bool = True) -> Compon
         downloads.append(html.A(text, href=link, download="", className=style, title=title))
     parts = [folded or fold("Method", method), html.Div(downloads, className="row")]
     return html.Div(parts, className="small-print")
+
+
+def _ask(page: Page, prompt: Prompt) -> Component:
+    if prompt.served:
+        return _framed(prompt.key, prompt.title, [html.P(prompt.question)], prompt.control)
+    ways = html.Div(_other_model(page), className="row")
+    return _framed(prompt.key, prompt.title, [html.P(_unserved(page), className="detail")], ways)
+
+
+def _unserved(page: Page) -> str:
+    return f"The {page.review.method.label} model cannot show this for these responses."
+
+
+def _other_model(page: Page) -> list[Component]:
+    usual = METHODS[default_model(page.data, page.settings)]
+    offer = go(f"Use the {usual.label} model", "small", model=usual.name)
+    return [] if usual is page.review.method else [offer]
 
 
 def _framed(key: str, title: str, words: list[Component], *parts: Component | None) -> Component:

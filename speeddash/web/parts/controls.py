@@ -110,6 +110,7 @@ def labelled(
     unit: str = "",
     bare: bool = False,
     resets: Collection[str] = (),
+    sets: Mapping[str, Change] | None = None,
     inverted: Collection[str] = (),
     accepts: Mapping[str, Any] | None = None,
     at: str = "",
@@ -124,12 +125,14 @@ def labelled(
         unit: Words after the control.
         bare: Whether to leave the label to screen readers, as in a table or a sentence.
         resets: The parameters that a change removes from the address.
+        sets: The other parameters that a change gives a value.
         inverted: All of a checklist's values, if the parameter lists those that are off.
         accepts: For a number, its `low` and `high` ends and whether it is `whole`.
         at: Tells two controls of one parameter apart.
     """
-    rule = {"value": control.value, "resets": list(resets), "inverted": list(inverted)}
-    rule |= {"label": label, "accepts": accepts}
+    also = dict.fromkeys(resets) | dict(sets or {})
+    rule = {"label": label, "value": control.value, "also": also}
+    rule |= {"inverted": list(inverted), "accepts": accepts}
     attributes: dict[str, Any] = {"aria-label": label, "data-rule": json.dumps(rule)}
     if isinstance(target, str):
         target, attributes["id"] = _ids(target, at)

@@ -37,9 +37,8 @@ def table(
     texts = shown.astype(object).fillna("").map(str) if texts is None else texts
     fields, columns = {}, []
     for index, (name, column) in enumerate(shown.items()):
-        column = column.infer_objects()
         text = texts.iloc[: len(shown), index].tolist()
-        numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
+        numeric = _is_numeric(column)
         # Ranks are plain numbers, whatever the values are: infinite, missing or text.
         fields[f"rank{index}"] = _ranks(column if numeric else _naturally(column))
         fields[f"text{index}"] = text
@@ -77,6 +76,18 @@ def grid(
     )
 
 
+def plain_table(values: pd.DataFrame, texts: pd.DataFrame) -> Component:
+    """For a slide, where a table is a picture: `texts`, the first rows of `values`, unsorted."""
+    sides = ["number" if _is_numeric(column) else "" for _, column in values.items()]
+
+    def row(cell: type[Component], cells: Any) -> Component:
+        return html.Tr([cell(one, className=side) for one, side in zip(cells, sides, strict=True)])
+
+    cut = f"The first {len(texts)} of {len(values):,} rows." if len(texts) < len(values) else None
+    head, body = row(html.Th, texts.columns), [row(html.Td, cells) for cells in texts.to_numpy()]
+    return html.Table([html.Caption(cut), html.Thead(head), html.Tbody(body)], className="plain")
+
+
 def height(rows: int) -> int:
     """About the pixels that a table takes."""
     return ROW_HEIGHT * (min(rows, ROWS_IN_SIGHT) + 1)
@@ -91,6 +102,11 @@ def _column(index: int, name: str, text: list[str], numeric: bool) -> dict[str, 
     if longest > LONGEST_LINE:
         column |= {"wrapText": True, "autoHeight": True, "flex": longest * LETTER_WIDTH}
     return column | ({"type": "rightAligned"} if numeric else {})
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    column = column.infer_objects()
+    return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
 def _naturally(labels: pd.Series) -> pd.Series:

@@ -1,54 +1,71 @@
 """The views of a review: which of them a study has, and what each draws."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from dash import Dash, html
 from dash.development.base_component import Component
 
+from speeddash.errors import InputError
 from speeddash.findings.views import VIEWS
+from speeddash.methods.registry import METHODS
+from speeddash.review import suitability
 from speeddash.review.review import Review
-from speeddash.review.suitability import NEARLY_ALL, share_finishing
 from speeddash.storage.store import Store
-from speeddash.web.frame.bar import suited
-from speeddash.web.frame.further import minutes
+from speeddash.web.parts import controls
 from speeddash.web.parts.cards import answers
 from speeddash.web.parts.components import empty, fold, notes, notice
-from speeddash.web.parts.controls import go, toolbar
+from speeddash.web.parts.minutes import minutes
 from speeddash.web.state.page import Page
-from speeddash.web.views import plan, scores, verdict, who
+from speeddash.web.state.parameters import advice
+from speeddash.web.views import examinee, plan, questions, scores, time, verdict, who
 
 WITH_CONTROLS: dict[str, Callable[[Page], list[Component]]] = {
     "verdict": verdict.render,
     "who": who.render,
+    "time": time.render,
     "scores": scores.render,
     "plan": plan.render,
 }
 """Any other view is a card for each of its findings."""
+JUDGING = ("verdict", "plan")
+"""The views that can clear a limit."""
+ANY_LIMIT = 60.0
 
 
 def register(app: Dash, store: Store) -> None:
-    who.register(app, store)
+    controls.register(app)
+    examinee.register(app, store)
+    questions.register(app, store)
 
 
 def tabs(page: Page) -> dict[str, str]:
     """The title of each view that the study's file calls for."""
-    return {key: view.title for key, view in VIEWS.items()}
+    try:
+        timed = any(section.time_used is not None for section in page.data.sections.values())
+    except InputError:
+        timed = False
+    return {key: view.title for key, view in VIEWS.items() if timed or key != "time"}
 
 
 def refusal(page: Page) -> Component | None:
     """What stands in for every view if the chosen model cannot answer. Nothing is fitted."""
-    reason = page.settings.model == "time-limit" and suited(page.data, page.settings).refusal
-    if not reason:
+    if not (reason := suitability.refusal(page.data, page.settings)):
         return None
-    ways = [go("Use the HYBRID model", "primary", model="hybrid")]
-    if share_finishing(page.data) < NEARLY_ALL:
-        ways.insert(0, toolbar(*minutes(page)))
-    title = "The time-limit model cannot answer here"
+    chosen, suited = page.settings.model, advice(page.address, page.data, page.usual).model
+    ways = []
+    if not suitability.refusal(page.data, replace(page.settings, minutes=ANY_LIMIT)):
+        ways.append(controls.toolbar(*minutes(page)))
+    if suited != chosen:
+        ways.append(controls.go(f"Use the {METHODS[suited].label} model", "primary", model=suited))
+    title = f"The {METHODS[chosen].label} model cannot answer here"
     return html.Div(empty(title, reason, *ways, symbol="warn"), role="alert")
 
 
-def render(page: Page) -> list[Component]:
-    return [_cautions(page.review), *WITH_CONTROLS.get(page.view, answers)(page)]
+def render(page: Page) -> list[Component | None]:
+    asked = questions.order(page) if page.view in JUDGING else None
+    view = [asked] if asked else WITH_CONTROLS.get(page.view, answers)(page)
+    return [questions.limit(page), _cautions(page.review), *view]
 
 
 def _cautions(review: Review) -> Component:

@@ -1,88 +1,67 @@
 """Who runs out of time, and where? By ability, by subgroup, and one examinee at a time."""
 
-from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from speeddash.findings.who.subgroups import subgroup_column
+from speeddash.review.review import Review
 from speeddash.review.subgroups import subgroup_columns
-from speeddash.storage.store import Store
-from speeddash.web.parts import controls
 from speeddash.web.parts.cards import Prompt, answers
-from speeddash.web.parts.controls import entry, field, go, number, segments, select, toolbar
-from speeddash.web.state.page import Page, navigate, open_page
+from speeddash.web.parts.controls import field, go, number, segments, select, toolbar
+from speeddash.web.state.page import Page
 from speeddash.web.state.parameters import WIDEST_ABILITY
+from speeddash.web.views import examinee
+
+SHAPES = {"3d": "3-D", "contours": "Contours"}
+RIDGES = {"hidden": "Left out", "shown": "Included"}
 
 
 def render(page: Page) -> list[Component]:
-    prompts = _subgroups(page)
-    if page.review.fit.scale:
-        prompts += [_ability(page), _examinee(page)]
-    return answers(page, {"surface": _surface(page)}, prompts)
-
-
-def register(app: Dash, store: Store) -> None:
-    controls.register(app)
-
-    @app.callback(
-        Output("examinee-note", "children"),
-        Input({"examinee": "id"}, "value"),
-        State("address", "search"),
-        prevent_initial_call=True,
+    part = page.display.part(page.review)
+    question = "Type an id to see whether that examinee ran out of time, and where."
+    one = Prompt(
+        key="examinee",
+        title="One examinee",
+        question=question,
+        control=examinee.picker(page),
+        served=bool(part.fit.scale) and page.display.examinee is None,
     )
-    def look_up(typed: str | None, search: str) -> str:
-        if typed is None:
-            return ""
-        page = open_page(store, search)
-        (rows,) = (page.data.ids == typed).nonzero()
-        if typed and not len(rows):
-            return (
-                f"No examinee has the id “{typed}”. The first in the file is “{page.data.ids[0]}”."
-            )
-        navigate(page.address.changed(row=str(rows[0] + 1) if typed else None))
-        return ""
+    prompts = [*_subgroups(page, part), _ability(page, part), one]
+    return answers(page, {"surface": _surface(page, part)}, prompts)
 
 
-def _surface(page: Page) -> Component:
+def _surface(page: Page, part: Review) -> Component | None:
     display = page.display
-    shape = field("Show as", ["Contours"], "This browser cannot draw in 3-D.")
-    if page.webgl:
-        shapes, chosen = {"3d": "3-D", "contours": "Contours"}, display.contours
-        shape = segments("Show as", "surface", shapes, "contours" if chosen else "3d")
-    ridges = {"hidden": "Left out", "shown": "Included"}
-    ridge = segments(
-        "Those who had enough time", "ridge", ridges, "shown" if display.ridge else "hidden"
-    )
-    return toolbar(shape, ridge)
+    if not any(one.key == "surface" and one.figure for one in page.findings):
+        return None
+    shape = segments("Show as", "surface", SHAPES, "contours" if display.contours else "3d")
+    if not page.webgl or display.narrow:
+        shape = field("Show as", ["Contours"], "This screen cannot show it in 3-D.")
+    chosen = "shown" if display.ridge else "hidden"
+    ridge = segments("Those who had enough time", "ridge", RIDGES, chosen)
+    return toolbar(shape, ridge if part.fit.scale else None)
 
 
-def _ability(page: Page) -> Prompt:
+def _ability(page: Page, part: Review) -> Prompt:
+    chosen = page.display.ability_range
+    ends = {"ability_low": "Lowest ability", "ability_high": "Highest ability"}
     low, high = (
-        number(label, name, page.address.number(name), -WIDEST_ABILITY, WIDEST_ABILITY, bare=True)
-        for label, name in (("Lowest ability", "ability_low"), ("Highest ability", "ability_high"))
+        number(label, name, value, -WIDEST_ABILITY, WIDEST_ABILITY, bare=True)
+        for (name, label), value in zip(ends.items(), chosen or (None, None), strict=True)
     )
-    clear = page.display.ability_range and go("Clear", "quiet", ability_low=None, ability_high=None)
+    clear = chosen and go("Clear", "quiet", ability_low=None, ability_high=None)
     hint = "0 is average, and two in three examinees lie between -1 and 1."
     control = field("Ability", [low, "to", high, clear], hint)
     question = "Give a range to see the curves for those examinees alone, such as near a pass mark."
-    return Prompt("ability-range", "A range of ability", question, control)
+    served = bool(part.fit.scale) and not chosen
+    return Prompt("ability-range", "A range of ability", question, control, served)
 
 
-def _subgroups(page: Page) -> list[Prompt]:
-    columns = {name: name for name in subgroup_columns(page.review)}
+def _subgroups(page: Page, part: Review) -> list[Prompt]:
+    columns = {name: name for name in subgroup_columns(part)}
     if not columns:
         return []
-    chosen = subgroup_column(page.review, page.display)
+    chosen = subgroup_column(part, page.display)
     options = columns if chosen else {"": "Choose a column", **columns}
     control = select("Subgroups by", "subgroup", options, chosen or "")
     question = "Choose a column to see whether its subgroups run out of time more often."
-    return [Prompt("subgroups", "Who bears it", question, control)]
-
-
-def _examinee(page: Page) -> Prompt:
-    label, row = "Examinee id", page.display.examinee
-    known = "" if row is None else page.data.ids[row]
-    box = entry(label, {"examinee": "id"}, known, bare=True)
-    note = html.Span(id="examinee-note", className="hint", role="status")
-    control = field(label, [box, note], "Never shown in slides or the report.")
-    question = "Type an id to see whether that examinee ran out of time, and where."
-    return Prompt("examinee", "One examinee", question, control)
+    return [Prompt("subgroups", "Who bears it", question, control, not chosen)]

@@ -1,0 +1,75 @@
+"""What the page asks once, because the file cannot say: the order of testing, and the limit."""
+
+from dataclasses import replace
+
+import numpy as np
+from dash import ALL, Dash, Input, ctx, html
+from dash.development.base_component import Component
+
+from speeddash.conditions.minutes import proposed_limit
+from speeddash.findings import words
+from speeddash.findings.verdict.rows import rows
+from speeddash.review.verdict import MEETS
+from speeddash.storage.store import Store
+from speeddash.web.parts.components import button, empty
+from speeddash.web.parts.controls import go, number
+from speeddash.web.parts.minutes import SHORTEST, sections
+from speeddash.web.state.limits import SECTION_MINUTES
+from speeddash.web.state.page import Page, redraw
+
+WHY_ORDER = (
+    "The answer looks favourable, but it rests on the order of your file's columns. If items were "
+    "shuffled, or parts were timed separately, a lack of time would be hidden."
+)
+
+
+def register(app: Dash, store: Store) -> None:
+    @app.callback(Input({"order": ALL, "study": ALL}, "n_clicks"), prevent_initial_call=True)
+    def answer(clicks: list[int | None]) -> None:
+        if any(clicks) and (pressed := ctx.triggered_id):
+            study = store.study(pressed["study"])
+            store.choose(study.id, replace(study.choices, order=pressed["order"]), study.revision)
+            redraw()
+
+
+def order(page: Page) -> Component | None:
+    """It stands in for a view that would say "meets" on an order that was only assumed."""
+    if page.data.order != "assumed" or page.study.example:
+        return None
+    if not any(row.outcome == MEETS for row in rows(page.review, page.display)):
+        return None
+    clock = "one clock for each section" if page.data.timed_sections else "one clock"
+    ways = [
+        button("Yes", {"order": "known", "study": page.study.id}, "primary"),
+        button("No, the order differed", {"order": "lost", "study": page.study.id}),
+        go("No, mark the timed sections", view="data", slide=None),
+    ]
+    title = f"Did everyone see the items in this order, under {clock}?"
+    return empty(title, WHY_ORDER, *ways, symbol="question")
+
+
+def limit(page: Page) -> Component | None:
+    """Times can judge a limit only once it is known. Where they pile up, that is proposed."""
+    if page.data.time_used is None and not page.data.timed_sections or "limit" in page.address:
+        return None
+    unknown = {
+        (SECTION_MINUTES + name if page.data.timed_sections else "minutes"): (name, sample)
+        for name, sample in sections(page).items()
+        if sample.data.time_used is not None and np.isnan(sample.minutes).all()
+    }
+    if not unknown:
+        return None
+    proposed = {key: proposed_limit(sample.data) for key, (_, sample) in unknown.items()}
+    boxes = [
+        number(f"Minutes allowed for {name}", key, None, SHORTEST, unit=name, bare=True, at="asked")
+        if page.data.timed_sections
+        else number("Minutes allowed", key, None, SHORTEST, unit="minutes", bare=True, at="asked")
+        for key, (name, _) in unknown.items()
+    ]
+    text, ways = "What was the time limit? With it, the times can settle the verdict.", boxes
+    if all(proposed.values()):
+        piles = words.minutes(*proposed.values())
+        text = f"Many examinees' times end at {piles}. Was that the limit?"
+        ways = [go(f"Yes, {piles}", "primary", **proposed), html.Span("or"), *boxes]
+    ways.append(go("I do not know", "quiet", limit="unknown"))
+    return html.Div([html.P(text), html.Div(ways, className="row")], className="notice asking")
