@@ -2,6 +2,7 @@
 (() => {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
+  const narrow = matchMedia("(max-width: 700px)");
   const set = (id, props) => dash_clientside.set_props(id, props);
   let webgl;
 
@@ -11,11 +12,11 @@
     if (/[?&](view=who|slide=)/.test(search)) {
       webgl ??= Boolean(document.createElement("canvas").getContext("webgl"));
     }
-    return { dark: root.dataset.theme === "dark", webgl: webgl ?? true };
+    return { dark: root.dataset.theme === "dark", webgl: webgl ?? true, narrow: narrow.matches };
   }
   const redraw = () => set("redraw", { data: Date.now() });
   browser("");
-  system.addEventListener("change", redraw);
+  for (const query of [system, narrow]) query.addEventListener("change", redraw);
 
   addEventListener("click", ({ target }) => {
     if (target.closest("#theme")) {
@@ -49,7 +50,6 @@
       if (key === lastAsked) return dash_clientside.no_update;
       lastAsked = key;
       root.dataset.drawing = "";
-      if (search.includes("study=")) speeddash.loadPlotly();
       return asked;
     },
 
@@ -68,7 +68,6 @@
       root.dataset.screen = shown.kind;
       document.getElementById("view").inert = Boolean(shown.stale);
       speeddash.presenting(shown.slides);
-      if (["start", "waiting"].includes(shown.kind)) setTimeout(speeddash.warmPlotly, 50);
     },
 
     fit(status) {

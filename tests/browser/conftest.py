@@ -44,4 +44,4 @@ def visit(browser):
 @pytest.fixture
 def dashboard(visit, server):
     """The Start page of the shared server."""
-    return visit(server.url).open()
+    return visit(server.address).open()

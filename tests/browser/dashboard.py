@@ -24,10 +24,11 @@ def find_browser():
 class Dashboard:
     """One tab. `faults` gathers console errors and requests to any other host."""
 
-    def __init__(self, browser, url, width=1280, height=720, **options):
-        self.url, self.faults = url, []
+    def __init__(self, browser, address, width=1280, height=720, **options):
+        self.url, self.faults = address.partition("?")[0], []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(PATIENCE)
+        self.context.request.get(address)
         expect.set_options(timeout=30_000)
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))

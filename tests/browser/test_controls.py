@@ -122,7 +122,7 @@ def test_who_and_when_has_its_controls(dashboard):
 
 
 def test_contours_stand_in_without_webgl(visit, server):
-    dashboard = visit(server.url)
+    dashboard = visit(server.address)
     dashboard.page.add_init_script("""{
         const real = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {

@@ -22,7 +22,7 @@ def serious(page):
     [("light", ["Data", "Items", "Plan"]), ("dark", ["Who and when", "Scores", "Technical"])],
 )
 def test_axe_finds_nothing_serious(visit, server, scheme, views):
-    dashboard = visit(server.url, color_scheme=scheme).open()
+    dashboard = visit(server.address, color_scheme=scheme).open()
     page = dashboard.example("Three in ten").page
     for summary in ("Table and method", "More settings", "Download"):
         page.locator("summary", has_text=summary).first.click()

@@ -41,7 +41,7 @@ def test_a_real_file_gives_the_three_central_charts(dashboard, shared_data):
 
 def test_the_example_is_cached_across_a_restart(visit, tmp_path):
     with Server(tmp_path) as server:
-        dashboard = visit(server.url).open().example("Three limits")
+        dashboard = visit(server.address).open().example("Three limits")
         assert len(conditions(dashboard)) == 9
         assert list(conditions(dashboard.press("form", "Keep apart"))) == LIMITS
         counting_guesses = dashboard.page.locator(".meter").all_inner_texts()
@@ -52,7 +52,7 @@ def test_the_example_is_cached_across_a_restart(visit, tmp_path):
         dashboard.page.close()
 
     with Server(tmp_path) as server:
-        dashboard = visit(server.url).open(search)
+        dashboard = visit(server.address).open(search)
         assert dashboard.page.locator(".meter").all_inner_texts() == blanks_only
         dashboard.choose("Model", "hybrid")
         assert dashboard.page.locator(".meter").all_inner_texts() == counting_guesses
@@ -99,7 +99,7 @@ def test_comparing_three_limits_never_refits(dashboard, server, visit):
 
     assert list(conditions(dashboard.press("55 min", "Groups shown"))) == ["50 min", "60 min"]
     expect(page.locator("#card-curves .chart")).not_to_contain_text("55 min")
-    colleague = visit(server.url).open(page.evaluate("location.search"))
+    colleague = visit(server.address).open(page.evaluate("location.search"))
     assert conditions(colleague) == {"50 min": "Meets", "60 min": "Meets"}
     page.go_back()
     assert list(conditions(dashboard.settled())) == LIMITS

@@ -18,33 +18,21 @@ from speeddash.figures.theme import Theme
 from speeddash.findings.display import Display
 from speeddash.findings.views import VIEWS, everything
 from speeddash.memo import remembered
-from speeddash.methods.time_limit.stages import NEARLY_ALL
 from speeddash.review.review import Review
-from speeddash.review.suitability import refusal, share_finishing
 from speeddash.storage.store import Store
 from speeddash.web import slides
 from speeddash.web.frame.bar import bar
-from speeddash.web.frame.further import minutes
 from speeddash.web.frame.header import TITLES, header
-from speeddash.web.parts.cards import answers, graph
-from speeddash.web.parts.components import empty, fold, lead, notes, notice
-from speeddash.web.parts.controls import go, toolbar
+from speeddash.web.parts.cards import graph
+from speeddash.web.parts.components import empty, lead
 from speeddash.web.state import fits
 from speeddash.web.state.address import Address
 from speeddash.web.state.page import Page, open_page
-from speeddash.web.views import data, plan, scores, start, verdict, who
+from speeddash.web.views import answer, data, start
 
 logger = logging.getLogger(__name__)
 
 RECENT = 24
-RENDER = {
-    "verdict": verdict.render,
-    "who": who.render,
-    "items": answers,
-    "scores": scores.render,
-    "plan": plan.render,
-    "technical": answers,
-}
 
 
 @dataclass(frozen=True)
@@ -80,13 +68,13 @@ def register(app: Dash, store: Store) -> None:
         return screen.header, screen.bar, view, shown
 
 
-def screen_for(store: Store, search: str, dark: bool, webgl: bool) -> Screen:
+def screen_for(store: Store, search: str, dark: bool, webgl: bool, narrow: bool = False) -> Screen:
     if not Address.parse(search).get("study"):
         fits.release()
         _get_ready()
         return Screen("start", start.render(store))
     try:
-        page = open_page(store, search, dark, webgl)
+        page = open_page(store, search, dark, webgl, narrow)
         readable = store.reading(page.study.id).responses is not None
     except InputError as error:
         fits.release()
@@ -123,23 +111,23 @@ def _guarded(page: Page) -> Screen:
 
 def _review(page: Page) -> Screen:
     _ = page.groups  # Too many are refused here, before a job is queued.
-    if reason := refusal(page.data, page.settings):
+    if refusal := answer.refusal(page):
         fits.release()
-        return Screen("stopped", [_refusal(page, reason)])
+        return Screen("stopped", [refusal])
     if fits.review(page.store, page.study.id, page.settings) is None:
         return Screen("waiting", _skeleton(page))
     if (query := page.address.changed(row=None, slide=None).search) != page.study.query:
         page.store.remember(page.study.id, query)
     if page.review.has_intervals:
         _work_ahead(page.review)
-    recent, key = _recent(page.review), (page.address.search, page.dark, page.webgl)
+    recent, key = _recent(page.review), (page.address.search, page.dark, page.webgl, page.narrow)
     if len(recent) > RECENT:
         recent.clear()
     return recent.get(key) or recent.setdefault(key, _answer(page))
 
 
 @remembered
-def _recent(review: Review) -> dict[tuple[str, bool, bool], Screen]:
+def _recent(review: Review) -> dict[tuple[str, bool, bool, bool], Screen]:
     """Screens already drawn: a meeting goes back and forth between a few."""
     return {}
 
@@ -176,28 +164,7 @@ def _answer(page: Page) -> Screen:
     if "slide" in page.address:
         slide, count = slides.render(page)
         return Screen("slides", [slide], slides=count)
-    return Screen("review", [_cautions(page.review), *RENDER[page.view](page)])
-
-
-def _cautions(review: Review) -> Component:
-    """A fit that did not converge says so on every view. Other warnings are one click away."""
-    warnings = [note for note in review.notes if note.warning]
-    parts = []
-    if not review.converged:
-        text = "The fit did not converge. Do not rely on these figures: they give no verdict."
-        parts.append(notice(text, "error"))
-    if len(warnings) > 1:
-        parts.append(fold(f"{len(warnings)} warnings about this analysis", notes(warnings)))
-    elif warnings:
-        parts.append(notes(warnings))
-    return html.Div(parts, className="notes cautions")
-
-
-def _refusal(page: Page, reason: str) -> Component:
-    ways = [go("Use the HYBRID model", "primary", model="hybrid")]
-    if share_finishing(page.data) < NEARLY_ALL:
-        ways.insert(0, toolbar(*minutes(page)))
-    return _problem("The time-limit model cannot answer here", reason, *ways)
+    return Screen("review", answer.render(page))
 
 
 def _problem(title: str, text: str, *actions: Component) -> Component:

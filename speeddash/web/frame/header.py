@@ -8,6 +8,7 @@ from speeddash.findings.views import VIEWS
 from speeddash.web.parts.components import marked, menu, named
 from speeddash.web.parts.controls import goes
 from speeddash.web.state.page import Page
+from speeddash.web.views import answer
 
 TITLES = {"data": "Data"} | {key: view.title for key, view in VIEWS.items()}
 DOWNLOADS = {
@@ -19,7 +20,7 @@ DOWNLOADS = {
 
 def header(page: Page, presentable: bool) -> list[Component | None]:
     name = html.H1(page.study.name, title=page.study.name)
-    tabs = html.Nav([_tab(page, view) for view in TITLES], **named("Views"))
+    tabs = html.Nav([_tab(page, view) for view in ("data", *answer.tabs(page))], **named("Views"))
     present = html.Button(
         marked("play", "Present"),
         id="present",

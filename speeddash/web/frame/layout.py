@@ -7,11 +7,12 @@ from dash.development.base_component import Component
 
 from speeddash.storage.store import Store
 from speeddash.web.frame import drawing
+from speeddash.web.parts.cards import first_chart
 from speeddash.web.parts.components import button, icon, named
 from speeddash.web.server import downloads
 from speeddash.web.server.access import has_login
 from speeddash.web.state import fits
-from speeddash.web.views import data, start, who
+from speeddash.web.views import answer, data, start
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -22,7 +23,7 @@ INDEX = """<!DOCTYPE html>
 
 def install(app: Dash, store: Store) -> None:
     app.title, app.index_string, app.layout = "speeddash", INDEX, _frame
-    for module in (drawing, downloads, start, data, who):
+    for module in (drawing, downloads, start, data, answer):
         module.register(app, store)
 
     def in_browser(name: str, *dependencies: Any, **options: Any) -> None:
@@ -64,6 +65,7 @@ def _frame() -> Component:
             dcc.Location(id="address", refresh=False),
             *(dcc.Store(id=name) for name in ("asked", "shown", "redraw", "upload")),
             *fits.components(),
+            first_chart(),
             html.A("Skip to the findings", href="#main", className="skip button"),
             html.Header(header, className="top"),
             html.Aside(id="bar", **named("Model and groups")),

@@ -64,7 +64,9 @@ def _meter(check: Check, scale: float, bands: bool) -> Component:
     style = {f"--{name}": f"{value / scale:.1%}" for name, value in marks.items()}
     interval = check.interval if bands else ""
     parts = [html.Strong(check.estimate), html.I(style=style), html.Small(interval)]
-    return html.Td(html.Div(parts, className="meter"), title=interval and f"95% interval {interval}")
+    return html.Td(
+        html.Div(parts, className="meter"), title=interval and f"95% interval {interval}"
+    )
 
 
 def _scale(checks: tuple[Check, ...]) -> float:

@@ -8,6 +8,7 @@ from dash import set_props
 
 from speeddash.conditions.groups import Groups, form_groups
 from speeddash.errors import InputError
+from speeddash.findings.deck import Deck
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS
@@ -18,7 +19,7 @@ from speeddash.settings import Settings
 from speeddash.storage.store import Store
 from speeddash.storage.study import Study
 from speeddash.web.state.address import Address
-from speeddash.web.state.parameters import display_from, settings_from, usual_settings
+from speeddash.web.state.parameters import deck_from, display_from, settings_from, usual_settings
 
 _groups = remembered(form_groups)
 
@@ -32,6 +33,7 @@ class Page:
     study: Study
     dark: bool = False
     webgl: bool = True
+    narrow: bool = False
 
     @property
     def view(self) -> str:
@@ -70,15 +72,22 @@ class Page:
     @cached_property
     def display(self) -> Display:
         chosen = display_from(self.address, self.data)
-        return replace(chosen, dark=self.dark, contours=chosen.contours or not self.webgl)
+        contours = chosen.contours or not self.webgl
+        return replace(chosen, dark=self.dark, narrow=self.narrow, contours=contours)
+
+    @cached_property
+    def deck(self) -> Deck:
+        return deck_from(self.address, self.study.name, bool(self.study.example))
 
     def download(self, name: str) -> str:
         return f"download/{name}{self.address.search}"
 
 
-def open_page(store: Store, search: str | None, dark: bool = False, webgl: bool = True) -> Page:
+def open_page(
+    store: Store, search: str | None, dark: bool = False, webgl: bool = True, narrow: bool = False
+) -> Page:
     address = Address.parse(search)
-    return Page(store, address, store.study(address.get("study")), dark, webgl)
+    return Page(store, address, store.study(address.get("study")), dark, webgl, narrow)
 
 
 def redraw() -> None:

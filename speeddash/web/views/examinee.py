@@ -25,7 +25,9 @@ def register(app: Dash, store: Store) -> None:
         (rows,) = (page.data.ids == typed).nonzero()
         if typed and not len(rows):
             first = page.data.ids[0]
-            return f"No examinee has the id “{typed}”. The first in the file is “{first}”.", _id(page)
+            return f"No examinee has the id “{typed}”. The first in the file is “{first}”.", _id(
+                page
+            )
         if typed != _id(page):
             navigate(page.address.changed(row=str(rows[0] + 1) if typed else None))
         return "", typed

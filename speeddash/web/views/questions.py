@@ -50,7 +50,7 @@ def order(page: Page) -> Component | None:
 
 def limit(page: Page) -> Component | None:
     """Times can judge a limit only once it is known. Where they pile up, that is proposed."""
-    if page.data.time_used is None and not page.data.timed_sections or "limit" in page.address:
+    if (page.data.time_used is None and not page.data.timed_sections) or "limit" in page.address:
         return None
     unknown = {
         (SECTION_MINUTES + name if page.data.timed_sections else "minutes"): (name, sample)

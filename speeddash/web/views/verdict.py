@@ -21,7 +21,10 @@ def render(page: Page) -> list[Component]:
         html.P(KEY, className="hint"),
         small_print(page, answer),
     ]
-    panels = [html.Section(table, id="card-verdict", className="panel stack"), _curves(page, curves)]
+    panels = [
+        html.Section(table, id="card-verdict", className="panel stack"),
+        _curves(page, curves),
+    ]
     top = [
         html.Div([html.H2(answer.sentence), *beneath(answer)], className="lead"),
         html.Div(panels, className="side-by-side"),

@@ -1,1 +1,0 @@
-speeddash.loadPlotly = speeddash.warmPlotly = () => {};
