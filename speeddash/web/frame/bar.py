@@ -42,7 +42,7 @@ def _section(page: Page) -> Component | None:
     if not page.data.timed_sections:
         return None
     try:
-        chosen = page.display.part(page.review).section
+        chosen = page.part.section
     except InputError:
         chosen = page.display.section or ""
     return select("Section", "section", {name: name for name in page.data.sections}, chosen)

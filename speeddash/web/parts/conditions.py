@@ -1,16 +1,17 @@
 """The verdicts as one table: a row for each condition, and beneath them the tolerance."""
 
 from itertools import groupby
+from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
-from speeddash.findings.display import Display
 from speeddash.findings.verdict.rows import Row, rows
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, place
 from speeddash.web.parts.components import marked, swatch
 from speeddash.web.parts.controls import go, number
+from speeddash.web.state.page import Page
 
 TONES = {MEETS: "good", FAILS: "bad", UNSURE: "unsure", NONE: ""}
 SYMBOLS = {MEETS: "check", FAILS: "cross", UNSURE: "question", NONE: "dash"}
@@ -18,11 +19,12 @@ ROOMY = 4
 """So many rows have room for their intervals in figures. More show them as bars alone."""
 
 
-def conditions(review: Review, display: Display) -> Component:
+def conditions(page: Page) -> Component:
     """Each checkpoint has one scale down its column, so that the rows compare at a glance."""
+    review, display = page.review, page.display
     found = rows(review, display)
     scales = [_scale(checks) for checks in zip(*(row.checks for row in found), strict=True)]
-    colors, lost = display.colors(display.part(review)), any(row.lost for row in found)
+    colors, lost = display.colors(page.part), any(row.lost for row in found)
     bodies = []
     for section, own in groupby(found, lambda row: row.section):
         lines = [_line(row, colors.get(row.label, ""), scales, lost, review) for row in own]
@@ -33,12 +35,12 @@ def conditions(review: Review, display: Display) -> Component:
 
 
 def _head(tolerance: Tolerance, lost: bool) -> Component:
-    beside = {"rowSpan": 2, "scope": "col"}
+    beside: dict[str, Any] = {"rowSpan": 2, "scope": "col"}
     upper = [
-        html.Th("Condition", **beside),  # type: ignore[arg-type]
-        html.Th("Verdict", **beside),  # type: ignore[arg-type]
+        html.Th("Condition", **beside),
+        html.Th("Verdict", **beside),
         html.Th("Out of time", colSpan=2, scope="colgroup", className="spanning"),
-        html.Th("Lost, on average", **beside) if lost else None,  # type: ignore[arg-type]
+        html.Th("Lost, on average", **beside) if lost else None,
     ]
     lower = [html.Th(f"{tolerance.at:.0%} through", scope="col"), html.Th("Last item", scope="col")]
     return html.Thead([html.Tr(upper), html.Tr(lower)])

@@ -8,6 +8,8 @@ from dash.development.base_component import Component
 from dash_ag_grid import AgGrid
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from speeddash.web.parts.components import named
+
 MAX_ROWS = 2000
 ROWS_IN_SIGHT = 12
 """A longer table scrolls within its box."""
@@ -49,8 +51,7 @@ def table(
     rows = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
     cut = f"The first {MAX_ROWS:,} of {len(values):,} rows." if len(values) > MAX_ROWS else ""
     parts = [grid(rows, columns, sortable), cut and html.P(cut, className="hint")]
-    name: dict[str, Any] = {"aria-label": caption}
-    return html.Div(parts, className="table", role="group", **name)
+    return html.Div(parts, className="table", role="group", **named(caption))
 
 
 def grid(
@@ -80,7 +81,7 @@ def plain_table(values: pd.DataFrame, texts: pd.DataFrame) -> Component:
     """For a slide, where a table is a picture: `texts`, the first rows of `values`, unsorted."""
     sides = ["number" if _is_numeric(column) else "" for _, column in values.items()]
 
-    def row(cell: type[Component], cells: Any) -> Component:
+    def row(cell: type[html.Th | html.Td], cells: Any) -> Component:
         return html.Tr([cell(one, className=side) for one, side in zip(cells, sides, strict=True)])
 
     cut = f"The first {len(texts)} of {len(values):,} rows." if len(texts) < len(values) else None

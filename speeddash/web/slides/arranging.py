@@ -48,7 +48,8 @@ def _slide(keys: list[str], at: int, title: str, number: int) -> Component:
         return html.Button(icon(symbol), className="button quiet small", title=verb, **attributes)
 
     up, down = max(at - 1, 0), at + 1
-    current = goes(slide=at + 1) | {"aria-current": str(at + 1 == number).lower()}
+    current = goes(slide=at + 1)
+    current |= {"aria-current": str(at + 1 == number).lower()}
     parts = [
         html.Button(title, className="title", **current),
         button("up", "Move up", [*others[:up], key, *others[up:]], up),

@@ -6,7 +6,6 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.findings.deck import SIMULATED, Deck, Slide, order, slide
-from speeddash.findings.display import Display
 from speeddash.memo import remembered
 from speeddash.web.parts.cards import graph
 from speeddash.web.parts.components import icon, named, notice
@@ -33,7 +32,7 @@ def render(page: Page) -> tuple[Component, int]:
     shown = _slide(page.review, display, page.deck, keys[number - 1])
     parts = [
         _head(shown),
-        html.Div(_body(page, display, shown), className="stage"),
+        html.Div(_body(page, shown), className="stage"),
         html.Div([notice(text, "warning") for text in shown.warnings], className="notes"),
         _foot(page.deck, number, len(keys)),
     ]
@@ -46,10 +45,10 @@ def _head(shown: Slide) -> Component:
     return html.Header([html.P(shown.topic, className="eyebrow"), html.H1(shown.headline), detail])
 
 
-def _body(page: Page, display: Display, shown: Slide) -> Component | None:
+def _body(page: Page, shown: Slide) -> Component | None:
     finding = shown.finding
     if shown.kind == "verdict":
-        return conditions(page.review, display)
+        return conditions(page)
     if not finding:
         return html.Ul([html.Li(line) for line in shown.lines], className="lines")
     if finding.figure:
@@ -75,5 +74,6 @@ def _foot(deck: Deck, number: int, count: int) -> Component:
 
 
 def _turn(step: int, symbol: str, label: str, last: bool) -> Component:
-    attributes = named(label) | {"data-turn": step, "aria-disabled": str(last).lower()}
+    attributes = named(label)
+    attributes |= {"data-turn": step, "aria-disabled": str(last).lower()}
     return html.Button(icon(symbol), className="button quiet", **attributes)

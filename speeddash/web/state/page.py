@@ -65,6 +65,12 @@ class Page:
             return review
         raise InputError("This analysis is no longer stored. Reload the page to run it again.")
 
+    @property
+    def part(self) -> Review:
+        """The review of the section on display."""
+        sections = self.review.sections
+        return sections.get(self.display.section or "") or next(iter(sections.values()))
+
     @cached_property
     def findings(self) -> list[Finding]:
         return VIEWS[self.view](self.review, self.display)

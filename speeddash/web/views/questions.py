@@ -68,7 +68,7 @@ def limit(page: Page) -> Component | None:
     ]
     text, ways = "What was the time limit? With it, the times can settle the verdict.", boxes
     if all(proposed.values()):
-        piles = words.minutes(*proposed.values())
+        piles = words.minutes(*filter(None, proposed.values()))
         text = f"Many examinees' times end at {piles}. Was that the limit?"
         ways = [go(f"Yes, {piles}", "primary", **proposed), html.Span("or"), *boxes]
     ways.append(go("I do not know", "quiet", limit="unknown"))

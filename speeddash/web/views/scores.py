@@ -27,7 +27,7 @@ def render(page: Page) -> list[Component]:
     scale = _box(page, "Raw-to-scale table", "scale", parse_scale, scale_text, hint)
     control = html.Div([toolbar(cuts, scale), _by_form(page)], className="notes")
     question = "Type the cut score to see how many would have passed with enough time."
-    served = bool(page.display.part(page.review).fit.losses) and not page.display.cuts
+    served = bool(page.part.fit.losses) and not page.display.cuts
     return answers(page, prompts=[Prompt("passes-lost", "Passes lost", question, control, served)])
 
 

@@ -20,7 +20,7 @@ def render(page: Page) -> list[Component]:
 
 def _subgroups(page: Page) -> Component | None:
     """It splits every chart of the view."""
-    part = page.display.part(page.review)
+    part = page.part
     columns = [name for name in subgroup_columns(part) if name not in page.display.columns(part)]
     if not columns:
         return None

@@ -17,7 +17,7 @@ def render(page: Page) -> list[Component]:
     answer, *evidence = page.findings
     curves = next((one for one in evidence if one.key == "curves" and one.figure), None)
     table = [
-        html.Div(conditions(page.review, page.display), className="scroll"),
+        html.Div(conditions(page), className="scroll"),
         html.P(KEY, className="hint"),
         small_print(page, answer),
     ]
@@ -36,7 +36,7 @@ def render(page: Page) -> list[Component]:
 def _curves(page: Page, curves: Finding | None) -> Component | None:
     if not curves or not curves.figure:
         return None
-    part, axis = page.display.part(page.review), None
+    part, axis = page.part, None
     if len(set(part.groups.cell_length)) > 1:
         axis = segments("Align forms", "axis", AXES, page.display.curve_axis(part), bare=True)
     parts = [

@@ -16,7 +16,7 @@ RIDGES = {"hidden": "Left out", "shown": "Included"}
 
 
 def render(page: Page) -> list[Component]:
-    part = page.display.part(page.review)
+    part = page.part
     question = "Type an id to see whether that examinee ran out of time, and where."
     one = Prompt(
         key="examinee",
