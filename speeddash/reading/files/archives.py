@@ -19,7 +19,7 @@ MOST_SHRINKING = 1_032
 """No data shrinks by a larger factor under gzip."""
 DOCUMENTS = {".pdf", ".doc", ".docx", ".pptx", ".rtf", ".md", ".html", ".png", ".jpg", ".jpeg"}
 """What comes along with data and is never a table."""
-SYSTEM_FILES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+SYSTEM_FILES = (".", "~$", "Thumbs.db", "desktop.ini")
 """How the names begin of what an operating system adds to a folder."""
 
 Reader = Callable[[Path], list[Table]]
@@ -52,7 +52,7 @@ def _zip(path: Path, reader: Reader) -> list[Table]:
             for entry in archive.infolist()
             if (place := PurePosixPath(entry.filename.replace("\\", "/"))).name
             and entry.file_size
-            and not any(part.startswith(SYSTEM_FILES) for part in place.parts)
+            and not place.name.startswith(SYSTEM_FILES)
         }
         documents = [place.name for place in places.values() if place.suffix.lower() in DOCUMENTS]
         places = {entry: place for entry, place in places.items() if place.name not in documents}
@@ -66,7 +66,7 @@ def _zip(path: Path, reader: Reader) -> list[Table]:
         tables = []
         for entry, place in sorted(places.items(), key=lambda pair: pair[1]):
             with archive.open(entry) as stream:
-                name = place.name if distinct else " ".join(place.parts)
+                name = place.name if distinct else " ".join(place.parts).lstrip("./ ")
                 tables += _unpacked(stream, name, reader)
     if documents and tables:
         largest = tables.index(max(tables, key=len))

@@ -16,7 +16,7 @@ from speeddash.reading.files.separated import END_OF_FILE, find_dialect, read_se
 from speeddash.reading.files.spaced import read_spaced
 from speeddash.reading.files.table import Table, from_rows
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251"]
 """Among more code pages, a few names are too little text to choose by."""
 SAMPLE_BYTES = 100_000_000
 """The encoding is chosen from this much of a file."""
@@ -35,7 +35,10 @@ def read_text(path: Path, encoding: str | None, most: int | None) -> Table:
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         sample = file.read(SAMPLE_BYTES).rstrip(BEYOND_ASCII)  # So as not to end inside a letter.
-    best = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=10).best()
+    # A table looks like a mess to a judge of prose, so no encoding is ruled out for that.
+    best = charset_normalizer.from_bytes(
+        sample, steps=20, threshold=10, cp_isolation=ENCODINGS
+    ).best()
     if best is None:
         raise _binary(path)
     return codecs.lookup(best.encoding).name

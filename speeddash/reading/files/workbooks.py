@@ -1,5 +1,6 @@
 """Workbooks to tables, a table for each sheet. calamine reads the cells."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,6 +19,11 @@ from speeddash.reading.files.xlsx import Survey, surveyed
 BATCH_CELLS = 500_000
 CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 """A zip with one of these is xlsx, xlsb or ods."""
+_ODS_GAP = re.compile(
+    rb' table:number-(?:columns-repeated="\d{4,}"(?=[^>]*/>)'
+    rb'|rows-repeated="\d{4,}"(?=[^>]*>(?:<[^>]*/>)*</table:table-row>))'
+)
+_ODS_ZEROS = re.compile(rb'office:value-type="float" office:value="\d+"(?=[^>]*><text:p>0\d+<)')
 
 
 def is_workbook(path: Path) -> bool:
@@ -26,20 +32,36 @@ def is_workbook(path: Path) -> bool:
 
 
 def read_workbook(path: Path) -> list[Table]:
-    contents = BytesIO(path.read_bytes())
-    surveys: dict[str, Survey] = {}
-    if contents.getvalue().startswith(b"PK"):
-        with zipfile.ZipFile(contents) as archive:
-            limits.check_whole(path.name, sum(entry.file_size for entry in archive.infolist()))
-            if "xl/workbook.xml" in archive.namelist():
-                surveys, compact = surveyed(archive)
-                contents = compact or contents
-    contents.seek(0)
+    contents, surveys = _prepared(path)
     with calamine.CalamineWorkbook.from_filelike(contents) as book:
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         tables = [_sheet(book, s.name, surveys.get(s.name, Survey())) for s in sheets]
     tables = [table for table in tables if len(table)]
     return [replace(tables[0], name=path.name)] if len(tables) == 1 else tables
+
+
+def _prepared(path: Path) -> tuple[BytesIO, dict[str, Survey]]:
+    """The workbook as calamine should get it, and what is known about its sheets."""
+    contents = path.read_bytes()
+    if not contents.startswith(b"PK"):
+        return BytesIO(contents), {}
+    with zipfile.ZipFile(path) as archive:
+        limits.check_whole(path.name, sum(entry.file_size for entry in archive.infolist()))
+        parts = archive.namelist()
+        surveys, changed = surveyed(archive) if "xl/workbook.xml" in parts else ({}, {})
+        if "content.xml" in parts:
+            changed = {"content.xml": _as_shown(archive.read("content.xml"))}
+        if not changed:
+            return BytesIO(contents), surveys
+        with zipfile.ZipFile(copy := BytesIO(), "w") as rewritten:
+            for part in parts:
+                rewritten.writestr(part, changed.get(part) or archive.read(part))
+    return BytesIO(copy.getvalue()), surveys
+
+
+def _as_shown(ods: bytes) -> bytes:
+    """With vast runs of empty rows and cells closed up, and with `00001` as text."""
+    return _ODS_ZEROS.sub(b'office:value-type="string"', _ODS_GAP.sub(b"", ods))
 
 
 def _sheet(book: calamine.CalamineWorkbook, name: str, survey: Survey) -> Table:

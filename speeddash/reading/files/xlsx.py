@@ -9,7 +9,6 @@ import zipfile
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from io import BytesIO
 from itertools import product
 from string import ascii_uppercase
 from xml.etree import ElementTree
@@ -35,8 +34,8 @@ class Survey:
     """In a sheet that was closed up, the number that each row had."""
 
 
-def surveyed(archive: zipfile.ZipFile) -> tuple[dict[str, Survey], BytesIO | None]:
-    """Each sheet's survey, and a copy of the workbook if a sheet had to be closed up."""
+def surveyed(archive: zipfile.ZipFile) -> tuple[dict[str, Survey], dict[str, bytes]]:
+    """Each sheet's survey, and by their names the parts that had to be closed up."""
     styles = _padding_styles(archive)
     surveys, closed = {}, {}
     for name, part in _sheets(archive):
@@ -50,12 +49,7 @@ def surveyed(archive: zipfile.ZipFile) -> tuple[dict[str, Survey], BytesIO | Non
             for column in set(re.findall(rb' r="([A-Z]+)\d+"[^>]*? s="%d"' % style, xml))
         }
         surveys[name] = Survey(digits, rows)
-    if not closed:
-        return surveys, None
-    with zipfile.ZipFile(copy := BytesIO(), "w") as compact:
-        for part in archive.namelist():
-            compact.writestr(part, closed.get(part) or archive.read(part))
-    return surveys, copy
+    return surveys, closed
 
 
 def _sheets(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
