@@ -1,0 +1,36 @@
+"""Another account of the same answers, which a verdict has to survive."""
+
+from dataclasses import dataclass
+
+from speeddash.arrays import Floats
+
+ADD_TIMES = "Add each examinee's times to the file, since the clock can settle it."
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Arrays are (cells, longest form) shares affected, if this account is the true one.
+
+    A rival that was not found holds none, and changes nothing.
+    """
+
+    name: str
+    """In plain words, as a heading."""
+    result: str
+    """A sentence on what was seen, whether or not that supports the rival."""
+    remedy: str = ADD_TIMES
+    """What would rule it out."""
+    low: Floats | None = None
+    """The share may be as low as this."""
+    high: Floats | None = None
+    """The share may be as high as this."""
+    affected: Floats | None = None
+    """Its own estimate. Beside `low`, no more than this is claimed, apart from the blanks."""
+    points: Floats | None = None
+    """(cells,) the most that time may have cost, in points for each examinee."""
+    forbids: bool = False
+    """No band can hold all that it may hide, so no limit is cleared."""
+
+    @property
+    def found(self) -> bool:
+        return self.low is not None or self.high is not None

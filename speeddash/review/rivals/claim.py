@@ -1,0 +1,148 @@
+"""The one set of curves that may be claimed, and the one place where a method is trusted.
+
+Blanks are seen, so they count under any method. More than blanks counts only under a method that
+is validated to clear a limit, when its test finds it. The band holds every rival that was found.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from speeddash.arrays import Bools, Floats
+from speeddash.conditions.curves import DRAWS, Curves, interval
+from speeddash.conditions.rivals import ADD_TIMES, Rival
+from speeddash.inference.binomial import not_reached_draws
+from speeddash.methods.fit import Fit
+from speeddash.methods.method import Method
+from speeddash.review.rivals import design, leaving, options, skipping
+from speeddash.review.rivals.counts import share_losing
+
+EXTREME_DRAWS = round(0.03 * DRAWS)
+"""So many draws take the rivals' limits on each side: just over what an interval leaves out. They
+do so in all cells at once, since a rival that is true is true of a pool, a cost and a plan too."""
+CHANCE = "Chance"
+NO_ORDER = "The order of the items was not recorded, so guessing at the end cannot be seen."
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    curves: Curves
+    """What every sentence, chart, cost and plan goes by."""
+    unopposed: Curves
+    """The method's own, less those who gave up."""
+    rivals: tuple[Rival, ...]
+    """All that were tried, found or not. There are none until the intervals are in."""
+    doubt: str | None
+    """Why the method can neither clear the limit nor count more than blanks, if so."""
+    gave_up: Bools
+    """(examinees,) those who walked out early. A method that has times finds its own."""
+
+    @property
+    def beyond_blanks(self) -> bool:
+        """Whether guessing or hurrying was found, by a trusted method, and stood."""
+        more = (self.curves.affected > self.curves.not_reached).any()
+        return self.doubt is None and self.curves.draws is not None and bool(more)
+
+
+def claim(fit: Fit, method: Method) -> Claim:
+    """Weigh a method's fit against its rivals."""
+    sample, curves = fit.sample, fit.curves
+    doubt = next(iter(fit.doubts), None) if method.clears else method.caveat
+    nobody = np.zeros(len(sample.data.ids), bool)
+    # Times tell giving up, skipping and hurrying apart directly, whatever the order.
+    from_answers = curves.gave_up is None
+    if from_answers and sample.data.order == "lost":
+        return _without_order(fit, nobody)
+
+    gone = leaving.walked_out(sample) if from_answers else nobody
+    gave_up = share_losing(sample, (sample.data.length - sample.data.reached) * gone)
+    own = _less(curves, gave_up) if from_answers else curves
+    if own.draws is None:
+        return Claim(own, own, (), doubt, gone)
+    rivals = [
+        *_of_design(fit),
+        *_of_guessing(fit, own, doubt, method),
+        *(_rival_less(rival, gave_up) for rival in fit.rivals),
+    ]
+    if from_answers:
+        rivals += _of_answers(fit, own, _opposed(own, rivals).affected, gave_up)
+    return Claim(_opposed(own, rivals), own, tuple(rivals), doubt, gone)
+
+
+def _without_order(fit: Fit, nobody: Bools) -> Claim:
+    own = design.counted(fit.sample)
+    if fit.curves.draws is None:
+        own = replace(own, draws=None)
+        return Claim(own, own, (), NO_ORDER, nobody)
+    low, _ = interval(own.affected, own.draws)
+    rival = design.skipped_anywhere(fit.sample, own.affected, low)
+    return Claim(_opposed(own, [rival]), own, (rival,), NO_ORDER, nobody)
+
+
+def _of_design(fit: Fit) -> Iterator[Rival]:
+    yield design.hidden_sections(fit.sample)
+    if fit.sample.data.order == "assumed":
+        yield design.lost_order(fit.sample)
+
+
+def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> Iterator[Rival]:
+    """The account in which nobody lost more than their blanks."""
+    if not method.sees_guessing or not (doubt or fit.guessing):
+        return
+    if not doubt and fit.guessing and fit.guessing.found:
+        yield Rival(CHANCE, "Late answers fall off by more than chance would explain.")
+        return
+    sample = fit.sample
+    low, _ = interval(sample.not_reached, not_reached_draws(sample.data, sample.groups))
+    yield Rival(
+        "Misfit" if doubt else CHANCE,
+        doubt or "What looks like guessing is no more than chance would produce.",
+        ADD_TIMES,
+        low=(low - sample.not_reached + own.not_reached).clip(0),
+        # A method that is shown for comparison keeps its own estimate.
+        affected=own.not_reached if method.clears else None,
+    )
+
+
+def _of_answers(fit: Fit, own: Curves, claimed: Floats, gave_up: Floats) -> Iterator[Rival]:
+    sample, (low, _) = fit.sample, interval(own.affected, own.draws)
+    yield skipping.skipped_open_questions(sample, own.affected, low)
+    yield skipping.skipped_ending(sample, low)
+    yield leaving.giving_up(sample, claimed + gave_up, np.minimum(low, claimed), gave_up)
+    yield _rival_less(skipping.rising_blanks(sample), gave_up)
+    if runs := options.one_option(sample):
+        yield _rival_less(runs, gave_up)
+
+
+def _less(curves: Curves, gave_up: Floats) -> Curves:
+    if not gave_up.any():
+        return curves
+    blanks, affected = ((v - gave_up).clip(0) for v in (curves.not_reached, curves.affected))
+    draws = None if curves.draws is None else (curves.draws - gave_up.astype(np.float32)).clip(0)
+    return replace(curves, not_reached=blanks, affected=affected, draws=draws, gave_up=gave_up)
+
+
+def _rival_less(rival: Rival, gave_up: Floats) -> Rival:
+    low, high, affected = (
+        None if share is None else (share - gave_up).clip(0)
+        for share in (rival.low, rival.high, rival.affected)
+    )
+    return replace(rival, low=low, high=high, affected=affected)
+
+
+def _opposed(curves: Curves, rivals: list[Rival]) -> Curves:
+    assert curves.draws is not None
+    affected, draws = curves.affected, curves.draws.copy()
+    lowest, highest = draws[:EXTREME_DRAWS], draws[-EXTREME_DRAWS:]
+    for rival in rivals:
+        if rival.high is not None:
+            np.maximum(highest, rival.high, out=highest)
+        if rival.low is not None:
+            np.minimum(lowest, rival.low, out=lowest)
+            if rival.affected is not None:
+                affected = np.clip(rival.affected, curves.not_reached, affected)
+    hurrying = curves.hurrying
+    if hurrying is not None:
+        hurrying = np.minimum(hurrying, affected - curves.not_reached)
+    return replace(curves, affected=affected, draws=draws, hurrying=hurrying)

@@ -1,0 +1,44 @@
+"""From a count of items for each examinee to a curve, and the limits of such a curve."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from speeddash.arrays import Bools, Floats, Ints, sums
+from speeddash.conditions.sample import Sample
+
+TAIL = 0.025
+
+
+def share_losing(sample: Sample, lost: Ints) -> Floats:
+    """(cells, longest form) the share affected, had each examinee lost so many items."""
+    data, groups = sample.data, sample.groups
+    span = groups.cell_length.max() + 1
+    key = (groups.cell * span + data.length - lost)[data.included]
+    weight = sums(key, data.weight[data.included], len(groups.cell_size) * span).reshape(-1, span)
+    inside = np.arange(span) < groups.cell_length[:, None]
+    return (weight * inside).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]
+
+
+def limits(sample: Sample, share: Floats) -> tuple[Floats, Floats]:
+    """Jeffreys' 95% limits of (cells, positions) shares, at each cell's effective size."""
+    data, groups = sample.data, sample.groups
+    squares = sums(groups.cell[data.included], data.weight[data.included] ** 2, len(share))
+    size, share = (groups.cell_weight**2 / squares)[:, None], share.clip(0, 1)
+    shape = size * share + 0.5, size * (1 - share) + 0.5
+    return betaincinv(*shape, TAIL) * (share > 0), betaincinv(*shape, 1 - TAIL)
+
+
+def final_run(marked: Bools) -> Ints:
+    """(rows,) the number of marked positions at the end of each row."""
+    return np.where(marked.all(axis=1), marked.shape[1], marked[:, ::-1].argmin(axis=1))
+
+
+def share_of_form(sample: Sample) -> Floats:
+    """(cells, longest form) each position as a share of the cell's form."""
+    length = sample.groups.cell_length[:, None]
+    return np.minimum(np.arange(1, length.max() + 1) / length, 1)
+
+
+def at(curves: Floats, position: Ints) -> Floats:
+    """(cells, 1) each cell's curve at its own position, counted from 1; 0 before the first."""
+    return np.take_along_axis(np.pad(curves, ((0, 0), (1, 0))), position[:, None], axis=1)
