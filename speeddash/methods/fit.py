@@ -10,6 +10,7 @@ from scipy.special import chdtrc
 
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import Curves
+from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 from speeddash.inference.guessing import GuessingTest
@@ -90,6 +91,8 @@ class Fit:
     """Reasons for which what the curves count beyond blanks cannot carry a verdict."""
     guessing: GuessingTest | None = None
     """Of whether anyone lost more than their blanks; None until the intervals are in."""
+    rivals: tuple[Rival, ...] = ()
+    """Other models' accounts of the same answers. The review adds those that need no model."""
     likelihoods: Callable[[bool], tuple[Floats, Floats]] | None = None
     """Abilities, and the (examinees, in time or out of time, abilities) likelihood of each one's
     answers. The argument says whether more than blanks may count as out of time."""

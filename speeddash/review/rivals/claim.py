@@ -13,6 +13,7 @@ from speeddash.arrays import Bools, Floats
 from speeddash.conditions.curves import DRAWS, Curves, interval
 from speeddash.conditions.rivals import ADD_TIMES, Rival
 from speeddash.inference.binomial import not_reached_draws
+from speeddash.memo import remembered
 from speeddash.methods.fit import Fit
 from speeddash.methods.method import Method
 from speeddash.review.rivals import design, leaving, options, skipping
@@ -45,6 +46,7 @@ class Claim:
         return self.doubt is None and self.curves.draws is not None and bool(more)
 
 
+@remembered
 def claim(fit: Fit, method: Method) -> Claim:
     """Weigh a method's fit against its rivals."""
     sample, curves = fit.sample, fit.curves

@@ -89,7 +89,9 @@ def rising_blanks(sample: Sample) -> Rival:
 
     (late, items), (early, mirrored) = with_skips(lean > 0), with_skips(lean < 0)
     share = np.maximum.accumulate(sample.not_reached + (late - early).clip(0), axis=1)
-    first, second = (half.mean() * len(rows) / groups.size.sum() for half in np.array_split(rate, 2))
+    first, second = (
+        half.mean() * len(rows) / groups.size.sum() for half in np.array_split(rate, 2)
+    )
     unfinished = (sample.not_reached * (position < groups.cell_length[:, None])).sum(axis=1)
     return Rival(
         name,

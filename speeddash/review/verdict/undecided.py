@@ -101,7 +101,11 @@ def _leaning(claim: Claim, cells: Ints, tolerance: Tolerance) -> str | None:
 
 def _leaning_with(rival: Rival, claim: Claim, cells: Ints, own: tuple[Check, ...]) -> str | None:
     """Toward failing, when a sign of more lack of time is itself over the tolerance."""
-    opposed = any(one.low is not None and one.name != CHANCE for one in claim.rivals if one.affected is not None)
+    opposed = any(
+        one.low is not None and one.name != CHANCE
+        for one in claim.rivals
+        if one.affected is not None
+    )
     if rival.high is None or rival.affected is None or opposed or claim.doubt:
         return None
     most = np.array([check.tolerance for check in own])
