@@ -15,6 +15,7 @@ from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 from speeddash.inference.guessing import GuessingTest
 from speeddash.methods.losses import Losses
+from speeddash.methods.needs import Needs
 from speeddash.responses import Note
 
 Table = Callable[[], pd.DataFrame]
@@ -98,6 +99,8 @@ class Fit:
     answers. The argument says whether more than blanks may count as out of time."""
     scale: Scale | None = None
     losses: Callable[[], Losses] | None = None
+    needs: Needs | None = None
+    """The time that each examinee needs, from a method that reads the clock."""
     speeds: Speeds | None = None
     models: pd.DataFrame | None = None
     """Other models beside this one, on the same answers."""
