@@ -1,32 +1,25 @@
-"""What a fit of `irt`, `hybrid` or `hybrid-1995` leaves behind."""
+"""What a fit leaves behind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
 
-from speeddash.arrays import Floats
-
-D = 1.7
+from speeddash.arrays import Bools, Floats
+from speeddash.engine.items import Items
+from speeddash.engine.model import Spec
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """Estimates on the scale where all examinees together have mean 0 and SD 1.
 
-    Items and examinees that were set aside hold NaN.
+    Examinees who were set aside hold NaN, and so do such items in `a`, `b`, `floor` and `chance`.
     """
 
-    model: str
-    a: Floats
-    """(items,) slope."""
-    b: Floats
-    """(items,) difficulty."""
-    floor: Floats
-    """(items,) the lowest chance of a right answer while working."""
-    chance: Floats
-    """(items,) the chance of a right answer while guessing."""
-    passage_sd: float
+    spec: Spec
+    items: Items
+    scored: Bools
+    """(items,) False for those set aside, whose curves in `items` mean nothing."""
     mean: Floats
     """(groups,) of ability."""
     sd: Floats
@@ -39,7 +32,7 @@ class Calibration:
     k = the cell's length is never switching, and later rows are 0. Each cell sums to 1.
     """
     joint: Floats
-    """Like `prior`: the mean of the examinees' own posteriors."""
+    """Like `prior`: the weighted mean of the examinees' own posteriors."""
     theta: Floats
     """(examinees,) posterior mean ability (EAP)."""
     theta_se: Floats
@@ -54,11 +47,45 @@ class Calibration:
     """The optimiser's own vector, from which later steps start."""
 
     @property
+    def a(self) -> Floats:
+        """(items,) slope."""
+        return self._if_scored(self.items.a)
+
+    @property
+    def b(self) -> Floats:
+        """(items,) difficulty; with partial credit, the mean of the steps' difficulties."""
+        return self._if_scored(self.items.b)
+
+    @property
+    def floor(self) -> Floats:
+        """(items,) the lowest chance of a right answer while working."""
+        return self._if_scored(self.items.floor)
+
+    @property
+    def chance(self) -> Floats:
+        """(items,) the share of full credit to expect while guessing."""
+        return self._if_scored(self.items.guessed())
+
+    @property
     def affected(self) -> Floats:
         """(cells, longest form) share who switched before each position."""
         return self.joint.sum(axis=2).cumsum(axis=1)[:, :-1]
 
     def p_right(self, theta: Floats) -> Floats:
-        """(items, abilities) chance of a right answer while working, at a passage effect of 0."""
-        rise = expit(D * self.a[:, None] * (np.asarray(theta) - self.b[:, None]))
-        return self.floor[:, None] + (1 - self.floor[:, None]) * rise
+        """(items, abilities) the share of full credit while working, at a passage effect of 0."""
+        return self._if_scored(replace(self.items, passage_sd=0.0).expected(theta).T).T
+
+    def rescaled(self, centre: float, spread: float) -> "Calibration":
+        """The same fit on the scale (theta - centre) / spread."""
+        return replace(
+            self,
+            items=self.items.rescaled(centre, spread),
+            mean=(self.mean - centre) / spread,
+            sd=self.sd / spread,
+            nodes=(self.nodes - centre) / spread,
+            theta=(self.theta - centre) / spread,
+            theta_se=self.theta_se / spread,
+        )
+
+    def _if_scored(self, values: Floats) -> Floats:
+        return np.where(self.scored, values, np.nan)

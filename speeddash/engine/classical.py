@@ -1,4 +1,4 @@
-"""Classical item statistics, among the examinees who reached each item."""
+"""Classical item statistics, weighted, among the examinees who reached each item."""
 
 from dataclasses import dataclass
 
@@ -6,49 +6,52 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.codes import NOT_REACHED, RIGHT
+from speeddash.responses import OMITTED
 
 
 @dataclass(frozen=True, eq=False)
 class Classical:
-    """(items,) each."""
-
+    counts: Floats
+    """(items, credits from 0) how often each was earned."""
     answered: Floats
-    right: Floats
+    """(items,) answered or omitted."""
+    p_correct: Floats
+    """(items,) the mean share of full credit."""
     item_rest: Floats
-    """Correlation with the proportion right of the other items that the examinee reached."""
-
-    @property
-    def p_correct(self) -> Floats:
-        return self.right / np.where(self.answered > 0, self.answered, np.nan)
+    """(items,) its correlation with the mean of the other items that the examinee reached."""
 
 
-def classical(codes: Ints, examinees: Ints) -> Classical:
-    n, right, rest, square, product = _moments(codes, examinees)
-    spread = (n * right - right**2) * (n * square - rest**2)
-    return Classical(
-        n, right, (n * product - right * rest) / np.sqrt(np.where(spread > 0, spread, np.nan))
-    )
+def classical(
+    orders: Ints, form: Ints, status: Ints, credit: Ints, weight: Floats, steps: Ints, rows: Ints
+) -> Classical:
+    """Of the examinees in `rows`. The arrays are those of `Responses`."""
+    counts, (rest, square, product) = _moments(orders, form, status, credit, weight, steps, rows)
+    share = np.arange(counts.shape[1]) / steps[:, None]
+    n, own, own_square = ((counts * share**power).sum(axis=1) for power in range(3))
+    spread = (n * own_square - own**2) * (n * square - rest**2)
+    correlation = (n * product - own * rest) / np.sqrt(np.where(spread > 0, spread, np.nan))
+    return Classical(counts, n, own / np.where(n > 0, n, np.nan), correlation)
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
-def _moments(codes: Ints, examinees: Ints) -> Floats:
-    items = codes.shape[1]
-    sums = np.zeros((5, items))
-    n, right, rest, square, product = sums[0], sums[1], sums[2], sums[3], sums[4]
-    for j in examinees:
-        own = codes[j]
-        answered = score = 0
-        for i in range(items):
-            answered += own[i] < NOT_REACHED
-            score += own[i] == RIGHT
+def _moments(
+    orders: Ints, form: Ints, status: Ints, credit: Ints, weight: Floats, steps: Ints, rows: Ints
+) -> tuple[Floats, Floats]:
+    counts, sums, step = np.zeros((len(steps), steps.max() + 1)), np.zeros((len(steps), 3)), 1 / steps
+    for j in rows:
+        order, answered, score = orders[form[j]], 0, 0.0
+        for p in range(len(order)):
+            if status[j, p] <= OMITTED:
+                answered += 1
+                score += credit[j, p] * step[np.uint16(order[p])]
         each = 1 / max(answered - 1, 1)
-        for i in range(items):
-            seen, x = np.float64(own[i] < NOT_REACHED), np.float64(own[i] == RIGHT)
-            others = (score - x) * each * seen
-            n[i] += seen
-            right[i] += x
-            rest[i] += others
-            square[i] += others * others
-            product[i] += others * x
-    return sums
+        for p in range(len(order)):
+            if status[j, p] <= OMITTED:
+                item = np.uint16(order[p])
+                own = credit[j, p] * step[item]
+                others = (score - own) * each
+                counts[item, credit[j, p]] += weight[j]
+                sums[item, 0] += weight[j] * others
+                sums[item, 1] += weight[j] * others * others
+                sums[item, 2] += weight[j] * others * own
+    return counts, sums.T

@@ -1,4 +1,4 @@
-"""Who took which form in which group, laid out for the kernel."""
+"""Who answered what in which group, as a model takes it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,33 +6,28 @@ from functools import cached_property
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints, sums
+from speeddash.conditions.groups import Groups
+from speeddash.engine.categories import Categories
 from speeddash.engine.classical import Classical, classical
-from speeddash.engine.parallel import in_threads
-from speeddash.engine.patterns import Patterns, find_patterns
+from speeddash.responses import NOT_PRESENTED, OMITTED, Responses
 
-BLOCK_SIZE = 12_000
-_ANSWERS_A_TASK = 100_000
-_MOST_TASKS = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Examinees of one cell who took one form."""
-
-    cell: int
-    examinees: Ints
-    patterns: Patterns
+_BY_EXAMINEE = ("form", "status", "credit", "reached", "weight", "cluster", "cell")
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A cell is the part of a group whose forms have one length; it has its own switch curve."""
+    """A cell is the part of a group whose forms have one length; it has its own switch curve.
 
-    codes: Ints
-    """(examinees, items) as in `Responses`."""
-    forms: tuple[Ints, ...]
+    The first seven arrays are those of `Responses`.
+    """
+
+    orders: Ints
     form: Ints
+    status: Ints
+    credit: Ints
     reached: Ints
+    weight: Floats
+    cluster: Ints
     cell: Ints
     """(examinees,) -1 leaves an examinee out."""
     cell_group: Ints
@@ -41,12 +36,39 @@ class Design:
     """(cells,) where no ending is blank, so that blanks may have been scored as wrong."""
     n_groups: int
     longest: int
+    categories: Categories
     scored: Bools
     """(items,) False for the excluded and the constant, which only hold their position."""
     chance: Floats
     """(items,) one over the number of options; 0 for constructed response."""
     passage: Ints
     """(items,) each item's passage; -1 for an item that stands alone."""
+
+    @classmethod
+    def of(cls, data: Responses, groups: Groups, chance: Floats, passage: Ints) -> "Design":
+        """Items on which everyone earned the same keep their position but are not scored."""
+        steps, rows = data.items["steps"].to_numpy(np.int64), np.flatnonzero(groups.cell >= 0)
+        answers = data.orders, data.form, data.status, data.credit
+        stats = classical(*answers, data.weight, steps, rows)
+        unfinished = sums(groups.cell[rows], (data.reached < data.length)[rows], 0)
+        design = cls(
+            *answers,
+            reached=data.reached,
+            weight=data.weight,
+            cluster=data.examinees["cluster"].to_numpy(),
+            cell=groups.cell,
+            cell_group=groups.cell_group,
+            cell_length=groups.cell_length,
+            blanks_as_wrong=unfinished == 0,
+            n_groups=len(groups.levels),
+            longest=int(groups.cell_length.max()),
+            categories=Categories.seen(stats.counts, steps),
+            scored=data.included_items & (np.count_nonzero(stats.counts, axis=1) > 1),
+            chance=chance,
+            passage=passage,
+        )
+        vars(design)["classical"] = stats  # which saves a second pass over the answers
+        return design
 
     @cached_property
     def examinees(self) -> Ints:
@@ -57,93 +79,89 @@ class Design:
         return np.bincount(self.cell[self.examinees], minlength=len(self.cell_group))
 
     @cached_property
-    def group_size(self) -> Floats:
-        return sums(self.cell_group, self.cell_size, self.n_groups)
+    def cell_weight(self) -> Floats:
+        return self._by_cell(np.ones(len(self.cell)))
+
+    @cached_property
+    def group_weight(self) -> Floats:
+        return sums(self.cell_group, self.cell_weight, self.n_groups)
 
     @cached_property
     def unfinished(self) -> Floats:
-        """(cells,) examinees who left the end blank."""
-        cell = self.cell[self.examinees]
-        short = self.reached[self.examinees] < self.cell_length[cell]
-        return sums(cell, short, len(self.cell_group))
+        """(cells,) the weight of those who left the end blank."""
+        return self._by_cell(self.reached < self.cell_length[self.cell])
 
     @cached_property
     def answered(self) -> Floats:
         """(cells,) positions up to the last answer, over all examinees."""
-        who = self.examinees
-        return sums(self.cell[who], self.reached[who], len(self.cell_group))
+        return self._by_cell(self.reached)
+
+    @cached_property
+    def classical(self) -> Classical:
+        answers = self.orders, self.form, self.status, self.credit
+        return classical(*answers, self.weight, self.categories.steps, self.examinees)
 
     @cached_property
     def answers(self) -> Floats:
-        """(wrong and right, items) how often each scored answer was given."""
-        stats = self.classical
-        return np.stack([stats.answered - stats.right, stats.right]) * self.scored
+        """(categories,) how often each scored answer was given."""
+        counts = self.classical.counts * self.scored[:, None]
+        return sums(self.categories.index.ravel(), counts.ravel(), len(self.categories.item))
 
     @cached_property
     def hardest_to_guess(self) -> Ints:
         """(cells, longest) of the items that a cell has at each position; -1 if not scored."""
         items = np.full((len(self.cell_group), self.longest), -1)
-        chance = np.where(self.scored, self.chance, -1)
+        chance = np.where(self.scored, self.chance, -1).astype(np.float32)
         for cell, length in enumerate(self.cell_length):
-            forms = np.flatnonzero(np.bincount(self.form[self.cell == cell]))
-            orders = np.array([self.forms[form] for form in forms])
+            orders = self.orders[np.unique(self.form[self.cell == cell]), :length]
             lowest = orders[chance[orders].argmin(axis=0), np.arange(length)]
             items[cell, :length] = np.where(self.scored[lowest], lowest, -1)
         return items
 
-    @cached_property
-    def classical(self) -> Classical:
-        return classical(self.codes, self.examinees)
+    def shares(self, rows: Ints) -> Floats:
+        """(rows, items) the share of full credit earned; NaN for an item that was not seen."""
+        credit = np.where(self.status[rows] <= OMITTED, self.credit[rows], np.float32("nan"))
+        return self._by_item(rows, credit, np.nan) / self.categories.steps.astype(np.float32)
 
-    @cached_property
-    def tasks(self) -> list[list[Block]]:
-        """The blocks, in lists that are each worth a thread."""
-        key = (self.cell * len(self.forms) + self.form)[self.examinees]
-        order = np.argsort(key, kind="stable")
-        alike = np.split(self.examinees[order], np.flatnonzero(np.diff(key[order])) + 1)
-        worth = len(order) * self.longest // _ANSWERS_A_TASK
-        size = min(BLOCK_SIZE, -(-len(order) // 2) if worth > 1 else BLOCK_SIZE)
-        pieces = [piece for rows in alike for piece in np.array_split(rows, -(-len(rows) // size))]
-        count = max(1, min(worth, len(pieces), _MOST_TASKS))
-        shares = [pieces[first::count] for first in range(count)]
-        return in_threads(lambda share: [self._block(rows) for rows in share], shares)
+    def positions(self, rows: Ints) -> Ints:
+        """(rows, items) each item's position, from 1; 0 off the examinee's form."""
+        return self._by_item(rows, np.arange(1, self.orders.shape[1] + 1, dtype=np.int16), 0)
 
-    @property
-    def blocks(self) -> list[Block]:
-        return [block for task in self.tasks for block in task] if len(self.examinees) else []
-
-    def without_constant_items(self) -> "Design":
-        stats = self.classical
-        varied = self.scored & (stats.right > 0) & (stats.right < stats.answered)
-        return self if (varied == self.scored).all() else replace(self, scored=varied)
+    def take(self, rows: Ints) -> "Design":
+        return replace(self, **{name: getattr(self, name)[rows] for name in _BY_EXAMINEE})
 
     def only_cell(self, cell: int) -> "Design":
         """One cell's examinees, with the same items, groups and longest form."""
-        part = self.take(np.flatnonzero(self.cell == cell))
         one = slice(cell, cell + 1)
         return replace(
-            part,
-            cell=np.zeros_like(part.cell),
+            self,
+            cell=np.where(self.cell == cell, 0, -1),
             cell_group=self.cell_group[one],
             cell_length=self.cell_length[one],
             blanks_as_wrong=self.blanks_as_wrong[one],
         )
 
-    def take(self, examinees: Ints) -> "Design":
-        names = ("codes", "form", "reached", "cell")
-        return replace(self, **{name: getattr(self, name)[examinees] for name in names})
+    def sample(self, size: int, rng: np.random.Generator) -> "Design":
+        """At most about `size` examinees, drawn evenly from the cells, with a mean weight of 1."""
+        rows = self.examinees
+        if len(rows) > size:
+            each = size // len(self.cell_group)
+            cells = (np.flatnonzero(self.cell == cell) for cell in range(len(self.cell_group)))
+            drawn = [rng.choice(own, min(each, len(own)), replace=False) for own in cells]
+            rows = np.sort(np.concatenate(drawn))
+        part = self.take(rows)
+        return replace(part, weight=part.weight / part.weight.mean())
 
-    def sample(self, size: int) -> "Design":
-        """At most about `size` examinees, drawn evenly from the cells."""
-        if len(self.examinees) <= size:
-            return self.take(self.examinees)
-        rng, each = np.random.default_rng(0), size // len(self.cell_group)
-        cells = (np.flatnonzero(self.cell == cell) for cell in range(len(self.cell_group)))
-        return self.take(np.sort(np.concatenate([rng.permutation(c)[:each] for c in cells])))
+    def leaving_out(self, answers: Bools) -> "Design":
+        """With the (examinees, positions) answers taken as not presented."""
+        left_out = answers & (self.status <= OMITTED)
+        return replace(self, status=np.where(left_out, np.uint8(NOT_PRESENTED), self.status))
 
-    def _block(self, examinees: Ints) -> Block:
-        order = self.forms[self.form[examinees[0]]]
-        cell = int(self.cell[examinees[0]])
-        zeros = bool(self.blanks_as_wrong[cell])
-        patterns = find_patterns(self.codes, examinees, order, self.scored, self.passage, zeros)
-        return Block(cell, examinees, patterns)
+    def _by_cell(self, values: np.ndarray) -> Floats:
+        rows = self.examinees
+        return sums(self.cell[rows], (self.weight * values)[rows], len(self.cell_group))
+
+    def _by_item(self, rows: Ints, values: np.ndarray, absent: float) -> np.ndarray:
+        table = np.full((len(rows), len(self.scored) + 1), absent, values.dtype)
+        table[np.arange(len(rows))[:, None], self.orders[self.form[rows]]] = values
+        return table[:, :-1]

@@ -1,4 +1,4 @@
-"""The switch point in `hybrid`: a smoothed hazard, and then blanks or guesses.
+"""The switch point as a smoothed hazard, and then blanks or guesses.
 
     P(switch at k | worked so far, theta) = logistic(height_k + gamma theta)
     P(leave the rest blank | switch at k) = logistic(level + trend k / I + extra at the last item)
@@ -16,6 +16,7 @@ from scipy.special import expit
 from speeddash.arrays import Bools, Floats
 from speeddash.engine.design import Design
 from speeddash.engine.grid import Grid
+from speeddash.engine.layout import Layout
 from speeddash.engine.switching import Counts, Population
 
 LEVEL, LEVEL_SD = -6.0, 3.0
@@ -27,22 +28,40 @@ SMOOTH, ROUGH = 1.0, 2.0
 """SDs of the deviations, and twice that of gamma: one that steadies an estimate, and one that lets
 an interval hold a spike, or switchers who are much weaker than the rest."""
 
-# After the heights come gamma, the three terms for blanks, and the logit of a guesser's stopping.
-_OTHER_MEAN = np.array([0.0, 0.0, 0.0, 0.0, -4.0])
-_OTHER_SD = np.array([3.0, 1.0, 1.5, 2.0])
+STOPPING, STOPPING_SD = -4.0, 2.0
+"""Of the logit of a guesser's stopping at an item."""
+BLANK_SDS = np.array([3.0, 1.0, 1.5])
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """Switching by a smoothed hazard."""
+
+    deviation_sd: float = SMOOTH
+
+    def of(self, design: Design) -> "CellHazards":
+        return CellHazards(design, self.deviation_sd)
+
+    def for_intervals(self) -> "Hazard":
+        return Hazard(ROUGH)
 
 
 @dataclass(frozen=True, eq=False)
-class Hazard:
+class CellHazards:
     design: Design
     deviation_sd: float
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout({"height": self.design.longest, "gamma": 1, "blank": 3, "stopping": 1})
 
     @cached_property
     def prior(self) -> tuple[Floats, Floats]:
         longest, place = self.design.longest, self._place
         level = LEVEL - self.deviation_sd / 2 - np.log(self.design.cell_length / 40)[:, None]
-        mean = np.c_[level + RISE * place, np.tile(_OTHER_MEAN, (len(place), 1))]
-        sd = np.r_[np.full(longest, self.deviation_sd), self.deviation_sd / 2, _OTHER_SD]
+        mean = self.layout.join(len(place), height=level + RISE * place, stopping=STOPPING)
+        own = {"height": self.deviation_sd, "gamma": self.deviation_sd / 2}
+        sd = self.layout.join(**own, blank=BLANK_SDS, stopping=STOPPING_SD)
         covariance = np.tile(np.diag(sd**2), (len(place), 1, 1))
         line = np.stack([LEVEL_SD * self._open, RISE_SD * place * self._open], axis=2)
         covariance[:, :longest, :longest] += line @ line.transpose(0, 2, 1)
@@ -60,13 +79,12 @@ class Hazard:
         return float(np.einsum("cii", np.linalg.solve(diagonal + self.prior[1], diagonal)).sum())
 
     def at(self, own: Floats, mean: Floats, log_sd: Floats, grid: Grid) -> Population:
-        longest, theta = self.design.longest, grid.nodes
-        height, gamma, stopping = own[:, :longest], own[:, longest], own[:, -1]
-        blank = expit((self._terms @ own[:, longest + 1 : -1, None])[..., 0])
-        stop = expit(stopping) * ~self.design.blanks_as_wrong
+        parts, theta = self.layout.split(own), grid.nodes
+        blank = expit((self._terms @ parts["blank"][:, :, None])[..., 0])
+        stop = expit(parts["stopping"][:, 0]) * ~self.design.blanks_as_wrong
 
         ability = grid.normal(mean, log_sd)
-        odds = (np.exp(height) * self._open)[:, :, None] * np.exp(gamma[:, None, None] * theta)
+        odds = (np.exp(parts["height"]) * self._open)[:, :, None] * np.exp(parts["gamma"] * theta)[:, None]
         working = ability.weights[:, None, :] / np.cumprod(1 + odds, axis=1)
         hazard = odds / (1 + odds)
         switch = (working * odds)[:, :, None, :] * np.stack([1 - blank, blank], axis=2)[..., None]
@@ -81,23 +99,25 @@ class Hazard:
             leaving, at_risk, ways = exposure(counts)
             by_logit = leaving - at_risk * hazard
             by_blank = ways[..., 1] - ways.sum(axis=2) * blank
-            parts = [
-                by_logit.sum(axis=2),
-                (by_logit @ theta).sum(axis=1, keepdims=True),
-                (by_blank[:, None, :] @ self._terms)[:, 0],
-                (counts.stopped * (1 - stop) - counts.guessed_on * stop)[:, None],
-            ]
-            return np.concatenate(parts, axis=1), *ability.gradient(at_risk[:, 0])
+            by_own = self.layout.join(
+                len(own),
+                height=by_logit.sum(axis=2),
+                gamma=(by_logit @ theta).sum(axis=1, keepdims=True),
+                blank=(by_blank[:, None, :] @ self._terms)[:, 0],
+                stopping=(counts.stopped * (1 - stop) - counts.guessed_on * stop)[:, None],
+            )
+            return by_own, *ability.gradient(at_risk[:, 0])
 
         def information(counts: Counts) -> Floats:
             _, at_risk, ways = exposure(counts)
             weight = at_risk * hazard * (1 - hazard)
-            return np.c_[
-                weight.sum(axis=2),
-                (weight @ theta**2).sum(axis=1),
-                np.einsum("ck,ckt->ct", ways.sum(axis=2) * blank * (1 - blank), self._terms**2),
-                (counts.stopped + counts.guessed_on) * stop * (1 - stop),
-            ]
+            return self.layout.join(
+                len(own),
+                height=weight.sum(axis=2),
+                gamma=(weight @ theta**2).sum(axis=1, keepdims=True),
+                blank=np.einsum("ck,ckt->ct", ways.sum(axis=2) * blank * (1 - blank), self._terms**2),
+                stopping=((counts.stopped + counts.guessed_on) * stop * (1 - stop))[:, None],
+            )
 
         finish = np.ascontiguousarray(working[:, -1])
         return Population(switch, finish, stop, gradient, information, self._blur)

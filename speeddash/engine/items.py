@@ -1,165 +1,179 @@
-"""The item curves, and guessing.
+"""The item curve: the generalised partial-credit model, with a floor if it is right or wrong.
 
-    working:   P(right) = floor + (1 - floor) logistic(slope (theta + passage effect) + intercept)
-    guessing:  P(right) = chance
+    working:   P(rank r) is in proportion to exp(r slope (theta + passage effect) + intercept_r),
+               except that the share `floor` are right in any case
+    guessing:  the rank is binomial, with one chance of success at each step
 
-The vector holds the slopes, the intercepts, and then one number each for the floor, the chance
-rate and the passage SD. The first two act in proportion to an item's one-over-options.
+With two categories the first is floor + (1 - floor) logistic(slope theta + intercept).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, ndtri
+from numba import njit
+from scipy.special import binom
 
-from speeddash.arrays import Bools, Floats
-from speeddash.engine.calibration import D
-from speeddash.engine.design import Design
-from speeddash.engine.kernel import GAIN
-from speeddash.engine.patterns import FINAL_WRONG_ROWS, RIGHT_ROWS, ROWS_EACH, WRONG_ROWS
+from speeddash.arrays import Bools, Floats, Ints
+from speeddash.engine.categories import Categories
 
-LEAST_CHANCE = 0.003
-"""Even a guess at a constructed response can be right, or one lucky answer would rule it out."""
+D = 1.7
+BY_SLOPE, BY_FLOOR, BY_PASSAGE, BY_INTERCEPT = range(4)
+"""The order of an item's derivatives. There is one by the intercept of each rank from 1."""
 
 _EFFECTS, _EFFECT_WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
+_LEAST_LOGIT = -30.0
 
 
 @dataclass(frozen=True, eq=False)
-class ItemModel:
-    design: Design
-    guarded: bool
-    """With the floor, the estimated chance rate and the priors of `hybrid`."""
+class Items:
+    """Calibrated items. Arrays are (items,) unless they say otherwise."""
 
-    @cached_property
-    def size(self) -> int:
-        return 2 * len(self.design.scored) + 3
-
-    @cached_property
-    def has_passages(self) -> bool:
-        return bool((self.design.passage >= 0).any())
-
-    @cached_property
-    def free(self) -> Bools:
-        """The parameters that the likelihood depends on."""
-        choice = self.guarded and (self.design.chance > 0).any()
-        return np.r_[self.design.scored, self.design.scored, choice, choice, self.has_passages]
-
-    @cached_property
-    def prior(self) -> tuple[Floats, Floats]:
-        """Means and SDs. Unguarded, they do no more than keep a separated item finite."""
-        n = len(self.design.scored)
-        slope_sd, intercept_sd = (D, 5.0) if self.guarded else (50.0, 100.0)
-        mean = np.r_[np.full(n, D), np.zeros(n), -0.5, 2.0, np.log(0.4)]
-        return mean, np.r_[np.full(n, slope_sd), np.full(n, intercept_sd), 2.0, 2.0, 1.0]
-
-    def start(self) -> Floats:
-        """From each item's proportion right and biserial correlation."""
-        stats, n = self.design.classical, len(self.design.scored)
-        start = self.prior[0].copy()
-        floor = np.minimum(
-            self.at(start, np.zeros(1)).floor, stats.right / (2 * stats.answered + 1)
-        )
-        p = ((stats.right + 0.5) / (stats.answered + 1) - floor) / (1 - floor)
-        z = ndtri(p)
-        biserial = np.nan_to_num(stats.item_rest) * np.sqrt(2 * np.pi * p * (1 - p) * np.exp(z**2))
-        loading = np.clip(1.05 * biserial / (1 - floor), 0.15, 0.85)
-        start[: 2 * n] = (D * np.stack([loading, z]) / np.sqrt(1 - loading**2)).ravel()
-        return np.where(self.free, start, self.prior[0])
-
-    def at(self, x: Floats, nodes: Floats) -> "ItemCurves":
-        n, cap = len(self.design.scored), self.design.chance
-        slope, intercept, (floor, chance, log_sd) = x[:n], x[n : 2 * n], x[2 * n :]
-        odds = cap * (np.exp(floor) * self.guarded)
-        share = expit(chance) if self.guarded else 1.0
-        room = np.maximum(cap - LEAST_CHANCE, 0)
-        effects = np.exp(log_sd) * _EFFECTS if self.has_passages else np.zeros(1)
-        ability = effects[:, None] + nodes
-        logit = slope[:, None] * ability[:, None, :] + intercept[:, None]
-        return ItemCurves(
-            slope,
-            intercept,
-            floor=odds / (odds + 1 - cap),
-            chance=LEAST_CHANCE + room * share,
-            chance_slope=room * (share * (1 - share)),
-            effects=effects,
-            ability=ability,
-            rise=1 / (1 + np.exp(np.clip(-logit, -30, 30))),
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class ItemCurves:
-    """The items at one value of their parameters."""
-
+    categories: Categories
     slope: Floats
     intercept: Floats
+    """(categories,) 0 for each item's lowest."""
     floor: Floats
     chance: Floats
-    chance_slope: Floats
-    """Derivative of `chance` by its parameter."""
-    effects: Floats
-    ability: Floats
-    """(passage effects, nodes)."""
-    rise: Floats
-    """(passage effects, items, nodes) the logistic part of the curve."""
+    """Of a right guess, or of each step of credit."""
+    in_passage: Bools
+    passage_sd: float
+
+    @property
+    def a(self) -> Floats:
+        return self.slope / D
+
+    @property
+    def b(self) -> Floats:
+        """Where the lowest and the highest credit are equally likely, the floor aside."""
+        return -self.intercept[self.categories.first[1:] - 1] / (self.categories.top * self.slope)
 
     @cached_property
-    def right(self) -> Floats:
-        return self.floor[:, None] + (1 - self.floor[:, None]) * self.rise
+    def guessing(self) -> Floats:
+        """(categories,) the chance of each while guessing."""
+        item, rank = self.categories.item, self.categories.rank
+        top, chance = self.categories.top[item], self.chance[item]
+        return binom(top, rank) * chance**rank * (1 - chance) ** (top - rank)
+
+    @cached_property
+    def effects(self) -> Floats:
+        """The passage effects that are summed over; the middle one is 0."""
+        return self.passage_sd * _EFFECTS if self.passage_sd else np.zeros(1)
 
     @property
     def effect_weights(self) -> Floats:
-        return _EFFECT_WEIGHTS / _EFFECT_WEIGHTS.sum() if len(self.effects) > 1 else np.ones(1)
+        return _EFFECT_WEIGHTS / _EFFECT_WEIGHTS.sum() if self.passage_sd else np.ones(1)
 
-    def tables(self) -> tuple[Floats, Floats]:
-        """The kernel's `answer` and `guess`, with blanks that tell nothing."""
-        effects, items, nodes = self.rise.shape
-        guess = np.ones(ROWS_EACH * (items + 1))
-        guess[RIGHT_ROWS] = GAIN * self.chance
-        guess[WRONG_ROWS] = guess[FINAL_WRONG_ROWS] = GAIN - guess[RIGHT_ROWS]
-        answer = np.ones((effects, len(guess), nodes))
-        answer[:, RIGHT_ROWS] = GAIN * self.right
-        answer[:, WRONG_ROWS] = answer[:, FINAL_WRONG_ROWS] = GAIN - answer[:, RIGHT_ROWS]
-        return answer, guess
+    def curves(self, theta: Floats) -> tuple[Floats, Floats]:
+        """(passage effects, categories, abilities) the chance of each while working, and
+        (passage effects, categories, derivatives, abilities) the derivatives of its log."""
+        return _curves(*self._curve, np.array(theta, float), self.effects, True)
 
-    def gradient(self, worked: Floats, guessed: Floats) -> Floats:
-        """From expected counts of wrong and of right answers, shaped like `rise` and `chance`."""
-        wrong, right = worked
-        residual = right / self.right - (wrong + right)
-        by_logit = residual * self.rise
-        by_effect = by_logit.sum(axis=2)
-        return np.concatenate(
-            [
-                (by_logit @ self.ability[:, :, None]).sum(axis=(0, 2)),
-                by_effect.sum(axis=0),
-                [
-                    residual.sum(axis=(0, 2)) @ self.floor,
-                    (guessed[1] / self.chance - guessed[0] / (1 - self.chance)) @ self.chance_slope,
-                    self.effects @ by_effect @ self.slope,
-                ],
-            ]
+    def working(self, theta: Floats) -> Floats:
+        """(categories, abilities) the chance of each while working, over all passage effects."""
+        chances, _ = _curves(*self._curve, np.array(theta, float), self.effects, False)
+        averaged = np.tensordot(self.effect_weights, chances, axes=1)
+        alone = chances[len(chances) // 2]
+        return np.where(self.in_passage[self.categories.item, None], averaged, alone)
+
+    def expected(self, theta: Floats, power: int = 1) -> Floats:
+        """(items, abilities) the mean share of full credit while working, or of its square."""
+        return self.categories.by_item(self.working(theta) * self._share[:, None] ** power)
+
+    def guessed(self, power: int = 1) -> Floats:
+        """The same while guessing."""
+        return self.categories.by_item(self.guessing * self._share**power)
+
+    def credit_chances(self, theta: Floats) -> Floats:
+        """(items, credits from 0, abilities) the chance of each credit while working."""
+        return self.working(theta)[self.categories.index] * self.categories.occurs[:, :, None]
+
+    def rescaled(self, centre: float, spread: float) -> "Items":
+        """The same curves, of (theta - centre) / spread."""
+        shift = self.categories.rank * self.slope[self.categories.item] * centre
+        return replace(
+            self,
+            slope=self.slope * spread,
+            intercept=self.intercept + shift,
+            passage_sd=self.passage_sd / spread,
         )
 
-    def information(self, worked: Floats, guessed: Floats) -> Floats:
-        """The information that the counts would hold if they had been observed."""
-        n = len(self.slope)
-        weight = worked.sum(axis=0) * (1 / self.right - 1)
-        theta, floor, rise = self.ability[:, None, :], self.floor[:, None], self.rise
-        shift = self.effects[:, None, None] * self.slope[:, None] * rise
-        by_item = np.stack([rise * theta, rise])
-        by_test = np.stack([np.broadcast_to(floor, rise.shape), np.zeros_like(rise), shift])
-        both = np.concatenate([by_item, by_test]).transpose(2, 0, 1, 3).reshape(n, 5, -1)
-        blocks = (both * weight.transpose(1, 0, 2).reshape(n, 1, -1)) @ both.transpose(0, 2, 1)
-        blocks[:, 3, 3] = (
-            np.abs(guessed).sum(axis=0) * self.chance_slope**2 / (self.chance - self.chance**2)
-        )
-        index = np.c_[np.arange(n), n + np.arange(n), np.tile(2 * n + np.arange(3), (n, 1))]
-        information = np.zeros((2 * n + 3, 2 * n + 3))
-        np.add.at(information, (index[:, :, None], index[:, None, :]), blocks)
-        return information
+    def simulate(self, item: Ints, ability: Floats, rng: np.random.Generator) -> Ints:
+        """The credit earned by working on each of a table of items, with the ability beside it."""
+        luck = rng.random(item.shape, np.float32)
+        return _draw(*self._curve, self.categories.credit, item, ability, luck)
 
-    def test_information(self) -> Floats:
-        """(items, nodes) what each item tells about ability."""
-        middle = len(self.effects) // 2
-        return (self.slope[:, None] * self.rise[middle]) ** 2 * (1 / self.right[middle] - 1)
+    @property
+    def _curve(self) -> tuple[Ints, Floats, Floats, Floats]:
+        return self.categories.first, self.slope, self.intercept, self.floor
+
+    @property
+    def _share(self) -> Floats:
+        return self.categories.credit / self.categories.steps[self.categories.item]
+
+
+@njit(inline="always")
+def _known(intercept: Floats, lowest: int, ranks: int, step: float, known: Floats) -> None:
+    """Writes to `known` the chance of each rank without the floor. `step` is slope x ability."""
+    best, total = 0.0, 0.0
+    for r in range(ranks):
+        known[r] = r * step + intercept[lowest + r]
+        best = max(best, known[r])
+    for r in range(ranks):
+        known[r] = np.exp(max(known[r] - best, _LEAST_LOGIT))
+        total += known[r]
+    for r in range(ranks):
+        known[r] /= total
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def _curves(
+    first: Ints, slope: Floats, intercept: Floats, floor: Floats, theta: Floats, effects: Floats, derive: bool
+) -> tuple[Floats, Floats]:
+    known = np.empty(np.diff(first).max())
+    chances = np.empty((len(effects), first[-1], len(theta)))
+    by = np.zeros((len(effects), first[-1], (BY_INTERCEPT + len(known) - 1) * derive, len(theta)))
+    for u, effect in enumerate(effects):
+        for i in range(len(slope)):
+            ranks = first[i + 1] - first[i]
+            for q in range(len(theta)):
+                _known(intercept, first[i], ranks, slope[i] * (theta[q] + effect), known)
+                mean = 0.0
+                for r in range(ranks):
+                    mean += r * known[r]
+                for r in range(ranks):
+                    c, lucky = first[i] + r, floor[i] * (r == ranks - 1)
+                    chances[u, c, q] = lucky + (1 - floor[i]) * known[r]
+                    if not derive:
+                        continue
+                    earned = 1 - lucky / chances[u, c, q]
+                    by[u, c, BY_SLOPE, q] = earned * (r - mean) * (theta[q] + effect)
+                    by[u, c, BY_FLOOR, q] = 1 - earned - floor[i]
+                    by[u, c, BY_PASSAGE, q] = earned * (r - mean) * slope[i] * effect
+                    for s in range(1, ranks):
+                        by[u, c, BY_INTERCEPT + s - 1, q] = earned * ((r == s) - known[s])
+    return chances, by
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def _draw(
+    first: Ints,
+    slope: Floats,
+    intercept: Floats,
+    floor: Floats,
+    credit: Ints,
+    item: Ints,
+    ability: Floats,
+    luck: Floats,
+) -> Ints:
+    known, earned = np.empty(np.diff(first).max()), np.empty(item.shape, np.uint8)
+    for j, p in np.ndindex(item.shape):
+        i = max(item[j, p], 0)
+        ranks = first[i + 1] - first[i]
+        _known(intercept, first[i], ranks, slope[i] * ability[j, p], known)
+        rank, below = 0, 0.0
+        for r in range(ranks - 1):
+            below += (1 - floor[i]) * known[r]
+            rank += luck[j, p] >= below
+        earned[j, p] = credit[first[i] + rank]
+    return earned

@@ -1,4 +1,4 @@
-"""The switch point in `hybrid-1995`, as Yamamoto (1995) has it.
+"""The switch point as Yamamoto (1995) has it.
 
 Each late switch point has a free proportion and its own normal distribution of ability. His two
 constraints are options: k / I has a beta distribution (over the whole test, with never switching
@@ -14,30 +14,49 @@ from scipy.special import betainc, softmax
 from speeddash.arrays import Bools, Floats
 from speeddash.engine.design import Design
 from speeddash.engine.grid import Grid
+from speeddash.engine.layout import Layout
 from speeddash.engine.switching import Counts, Population
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Published:
-    """A cell's vector holds the terms of the proportions, of the means, and the log SDs."""
+    """Switching at any of the last `window` points, never switching included."""
 
+    window: int = 20
+    beta: bool = False
+    linear_mean: bool = False
+
+    def of(self, design: Design) -> "CellProportions":
+        return CellProportions(design, self.window, self.beta, self.linear_mean)
+
+    def for_intervals(self) -> "Published":
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class CellProportions:
     design: Design
     window: int
     beta: bool
     linear_mean: bool
 
     @cached_property
+    def layout(self) -> Layout:
+        points = self._points
+        shares, means = 2 if self.beta else points, 1 if self.linear_mean else points
+        return Layout({"share": shares, "mean": means, "log_sd": points})
+
+    @cached_property
     def prior(self) -> tuple[Floats, Floats]:
         """Wide enough to do no more than keep an empty switch point's parameters finite."""
         cells = len(self.design.cell_group)
-        mean = np.repeat([0.0 if self.beta else -5.0, 0.0, 0.0], self._sizes)
-        sd = np.repeat([5.0, 2.0, 0.7], self._sizes)
-        return np.tile(mean, (cells, 1)), np.tile(np.diag(sd**-2), (cells, 1, 1))
+        sd = self.layout.join(share=5.0, mean=2.0, log_sd=0.7)
+        return self.layout.join(cells, share=0.0 if self.beta else -5.0), np.tile(np.diag(sd**-2), (cells, 1, 1))
 
     def start(self) -> Floats:
         start = self.prior[0].copy()
         if self.beta:
-            start[:, :2] = 1.0, -2.5
+            self.layout.split(start)["share"][:] = 1.0, -2.5
         return start
 
     def n_parameters(self, information: Floats) -> float:
@@ -47,7 +66,7 @@ class Published:
 
     def at(self, own: Floats, mean: Floats, log_sd: Floats, grid: Grid) -> Population:
         # Along the second axis, entry r is for those who guess the last r items; 0 never switch.
-        shares, means, spreads = np.split(own, np.cumsum(self._sizes[:2]), axis=1)
+        shares, means, spreads = self.layout.split(own).values()
         proportion, jacobian = self._beta(shares) if self.beta else self._free(shares)
         shift = (self._mean_terms @ means[:, :, None])[..., 0]
         ability = grid.normal(
@@ -68,20 +87,22 @@ class Published:
         def gradient(counts: Counts) -> tuple[Floats, Floats, Floats]:
             gathered = gather(counts)
             by_mean, by_log_sd = ability.gradient(gathered)
-            by_own = np.c_[
-                np.einsum("cr,crp->cp", gathered.sum(axis=2), jacobian),
-                np.einsum("cr,crp->cp", by_mean, self._mean_terms),
-                by_log_sd[:, 1:],
-            ]
+            by_own = self.layout.join(
+                len(own),
+                share=np.einsum("cr,crp->cp", gathered.sum(axis=2), jacobian),
+                mean=np.einsum("cr,crp->cp", by_mean, self._mean_terms),
+                log_sd=by_log_sd[:, 1:],
+            )
             return by_own, by_mean.sum(axis=1), by_log_sd.sum(axis=1)
 
         def information(counts: Counts) -> Floats:
             n = gather(counts).sum(axis=2)
-            return np.c_[
-                np.einsum("cr,crp->cp", n, jacobian**2),
-                np.einsum("cr,crp->cp", n, self._mean_terms**2),
-                2 * n[:, 1:],
-            ]
+            return self.layout.join(
+                len(own),
+                share=np.einsum("cr,crp->cp", n, jacobian**2),
+                mean=np.einsum("cr,crp->cp", n, self._mean_terms**2),
+                log_sd=2 * n[:, 1:],
+            )
 
         return Population(switch, np.ascontiguousarray(joint[:, 0]), None, gradient, information)
 
@@ -91,7 +112,7 @@ class Published:
         return proportion, np.eye(proportion.shape[1])[:, 1:] - proportion[:, None, 1:]
 
     def _beta(self, log_shapes: Floats) -> tuple[Floats, Floats]:
-        edges = np.minimum(np.arange(self._sizes[2] + 2) / self.design.cell_length[:, None], 1)
+        edges = np.minimum(np.arange(self._points + 2) / self.design.cell_length[:, None], 1)
 
         def bins(shapes: Floats) -> Floats:
             return np.diff(betainc(shapes[:, 1:], shapes[:, :1], edges), axis=1) + 1e-12
@@ -103,19 +124,17 @@ class Published:
         return proportion, np.stack(slopes, axis=2) / 2e-4 / proportion[:, :, None]
 
     @cached_property
-    def _sizes(self) -> tuple[int, int, int]:
-        longest = self.design.longest
-        points = (longest if self.beta else min(self.window, longest)) - 1
-        return 2 if self.beta else points, 1 if self.linear_mean else points, points
+    def _points(self) -> int:
+        return (self.design.longest if self.beta else min(self.window, self.design.longest)) - 1
 
     @cached_property
     def _used(self) -> Bools:
-        return np.arange(1, self._sizes[2] + 1) < self.design.cell_length[:, None]
+        return np.arange(1, self._points + 1) < self.design.cell_length[:, None]
 
     @cached_property
     def _mean_terms(self) -> Floats:
         """(cells, switch points + 1, terms) how the mean's parameters act on each switch point."""
-        rest, length = np.arange(self._sizes[2] + 1), self.design.cell_length
+        rest, length = np.arange(self._points + 1), self.design.cell_length
         if self.linear_mean:
             return (rest / length[:, None])[:, :, None]
         return np.tile(np.eye(len(rest))[:, 1:], (len(length), 1, 1))
