@@ -81,6 +81,11 @@ class ItemFamily:
         return columns
 
     @cached_property
+    def own(self) -> Bools:
+        """Which of `columns` belong to one item alone."""
+        return ~np.isin(self.columns[0], self.layout.index("passage_sd", "common_floor"))
+
+    @cached_property
     def chance_columns(self) -> Ints:
         """(categories,) the parameter of the chance of guessing each."""
         return self.layout.index("chance")[self.partial.astype(int)][self.design.categories.item]
@@ -178,15 +183,14 @@ class ItemCurves:
 
     def own_covariance(self, information: Floats) -> Floats:
         """Like `information`: its inverse with the prior's, and 0 for the common parameters."""
-        own = np.ones(len(self._order), bool)
-        own[[BY_PASSAGE, -1]] = False
+        own = self.family.own
         precision = np.append(self.family.prior[1] ** -2, 1)[self.family.columns]
         mask = np.outer(own, own)
         return np.linalg.inv(information * mask + precision[:, :, None] * np.eye(len(own))) * mask
 
     def solver(self, worked: Floats, guessed: Floats) -> Solver:
         """Inverts the information with the prior's. Items meet only in the common parameters."""
-        family, size, shared = self.family, self.family.layout.size, [BY_PASSAGE, -1]
+        family, size, shared = self.family, self.family.layout.size, ~self.family.own
         columns, common, precision = family.columns, family.columns[0, shared], family.prior[1] ** -2
         blocks = self.information(worked)
         inverse = self.own_covariance(blocks)

@@ -14,13 +14,13 @@ from speeddash.arrays import Floats
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate, restore
-from speeddash.engine.kernel import posteriors
 from speeddash.engine.model import Model, Spec
 from speeddash.engine.optimise import minimise
+from speeddash.engine.posterior import switch_likelihoods
 from speeddash.engine.replicate import replicate
 from speeddash.inference.misfit import dependence
 
-NULL = Spec("hybrid", switches=False)
+NULL = Spec(floors=True)
 LEVEL = 0.02
 """Under the usual 5%, since real items never fit the null exactly."""
 REPLICATES = 99
@@ -50,13 +50,13 @@ class GuessingTest:
 
 
 def guessing_test(
-    design: Design, start: Calibration, fit: Calibration, watch: Callable[[float], None]
+    design: Design, start: Calibration, fit: Calibration, rng: np.random.Generator, watch: Callable[[float], None]
 ) -> GuessingTest:
     """`start` is a fit with nobody switching, and `fit` says who worked through the early items."""
     wary = bool((design.passage < 0).all() and dependence(design, fit).hinted)
-    design = design.sample(MOST_EXAMINEES)
+    design = design.sample(MOST_EXAMINEES, rng)
     null = calibrate(design, NULL, start)
-    model, rng = restore(design, NULL, null).model, np.random.default_rng(0)
+    model = restore(design, null).model
     observed = _statistic(model, null.parameters)
     # A likelihood ratio exceeds r with chance at most 1 / r, for each of the alternatives tried.
     bound = 2 * len(_STRETCHES) * len(_SHARES) * np.exp(-observed / 2)
@@ -76,17 +76,13 @@ def guessing_test(
 
 def _statistic(model: Model, x: Floats) -> float:
     """Twice the best gain in log-likelihood: for one share in all cells, or for one cell alone."""
-    design, state = model.design, model.at(x)
+    design, likelihoods = model.design, switch_likelihoods(model.at(x))
     cells = len(design.cell_group)
     gain = np.zeros((cells, len(_STRETCHES), len(_SHARES)))
-    unused = np.zeros((cells, design.longest + 1, len(model.grid.nodes)))
-    for block in design.blocks:
-        tables, length = state.tables[block.cell], design.cell_length[block.cell]
-        anywhere = tables._replace(switch=np.tile(tables.finish, (length, 2, 1)))
-        cell = design.cell[block.examinees]
-        by_point, _ = posteriors(block.patterns, anywhere, design.cell_length[cell], cell, unused)
+    for cell, length in enumerate(design.cell_length):
+        by_point = likelihoods[design.cell == cell, : length + 1]
         within = np.arange(length)[:, None] >= np.floor(length * (1 - _STRETCHES))
         ratio = by_point[:, :-1] @ (within / within.sum(axis=0)) / (by_point[:, -1:] + 1e-30)
         excess = (ratio - 1).astype(np.float32)
-        gain[block.cell] += np.log(1 + excess[:, :, None] * _SHARES).sum(axis=0, dtype=float)
+        gain[cell] = np.log(1 + excess[:, :, None] * _SHARES).sum(axis=0, dtype=float)
     return 2 * float(max(gain.sum(axis=0).max(), gain.max() - np.log(cells), 0))

@@ -11,7 +11,6 @@ from scipy.special import chdtrc
 
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.calibration import Calibration
-from speeddash.engine.codes import NOT_REACHED, RIGHT
 from speeddash.engine.design import Design
 
 _NEAR, _FAR = 2, 8
@@ -84,15 +83,10 @@ def _residuals(design: Design, fit: Calibration, most: int) -> tuple[Ints, Float
     who = design.examinees
     who = who[fit.switch_point[who] >= design.cell_length[design.cell[who]] / 2]
     who = who[:: len(who) // most + 1]
-    codes = design.codes[who]
-    seen = ((codes < NOT_REACHED) & design.scored).astype(np.float32)
-    centred = (
-        (codes == RIGHT) - np.nan_to_num(design.classical.p_correct).astype(np.float32)
-    ) * seen
-    position = np.zeros((len(design.forms), len(design.scored)), np.int16)
-    for form, order in enumerate(design.forms):
-        position[form, order] = np.arange(len(order))
-    worked = seen * (position[design.form[who]] < fit.switch_point[who, None])
+    shares = design.shares(who)
+    seen = (~np.isnan(shares) & design.scored).astype(np.float32)
+    centred = np.nan_to_num(shares - design.classical.p_correct.astype(np.float32)) * seen
+    worked = seen * (design.positions(who) <= fit.switch_point[who, None])
     score = (centred * worked).sum(axis=1) / np.maximum(worked.sum(axis=1), 1)
 
     powers = np.vander(score * 4, 4)

@@ -5,16 +5,18 @@ anchor positions, and between them the distance in Wald standard errors is inter
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import expit, logit
 
 from speeddash.arrays import Floats
+from speeddash.conditions.curves import DRAWS, position_at
 from speeddash.engine.model import State
 from speeddash.engine.optimise import Point, minimise
 from speeddash.inference.information import Cell, Information, positive
+from speeddash.inference.sampling import Sampling
 
 Z = 1.959964
 Z_ABOVE = 2.326348
@@ -37,40 +39,59 @@ class Bands:
     high: Floats
     scores: Floats
     """(draws, cells, longest form) normal draws, correlated as the estimates are."""
+    holds_blanks: bool
+    """Whether the model counts blanks at the end as switches."""
     points: int
     failed: int
     """Profile points that were not found, and got a wider limit instead."""
 
 
-def bands(information: Information, draws: int, watch: Callable[[float], None]) -> Bands:
-    rng, cells = np.random.default_rng(0), information.cells
-    shared = _normal(rng, draws, information.covariance)
+def roughened(state: State, watch: Callable[[float], None]) -> State:
+    """The fit that intervals are found around: for a hazard, with far less smoothing."""
+    spec = state.model.spec
+    if not spec.switching or (rough := spec.switching.for_intervals()) == spec.switching:
+        return state
+    model = replace(state.model, spec=replace(spec, switching=rough))
+    return model.at(minimise(model.objective, state.x, 1e-5, watch=lambda step: watch(0)).point.x)
+
+
+def bands(
+    information: Information,
+    sampling: Sampling | None,
+    rng: np.random.Generator,
+    watch: Callable[[float], None],
+) -> Bands:
+    cells, half = information.cells, DRAWS // 2
+    shared = _normal(rng, half, information.covariance)
+    luck = rng.standard_normal((half, len(sampling.actual.shared))) if sampling else None
     curves, scores, failed = [], [], 0
     for index, cell in enumerate(cells):
+        design = cell.state.model.design
         profile = _Profile(information, cell, partial(watch, index / len(cells)))
-        (low, lost), (high, missed) = profile.band(-1), profile.band(1)
-        least = max(NEGLIGIBLE, HANDFUL / cell.model.design.cell_size[0])
+        estimate, slopes = profile.curve[0], profile.curve[1].T
+        widen = np.sqrt(sampling.effect(slopes, index)) if sampling else np.ones(len(estimate))
+        (low, lost), (high, missed) = profile.band(-1, widen), profile.band(1, widen)
+        least = max(NEGLIGIBLE, HANDFUL / design.cell_size[0])
         low = np.minimum.accumulate(np.where(low < least, 0, low)[::-1])[::-1]
-        sure = max(cell.model.design.cell_length[0] - _UNSURE_END, 1)
+        sure = max(design.cell_length[0] - _UNSURE_END, 1)
         low[sure:] = low[sure - 1]
-        curves.append([expit(profile.curve[0]), low, np.maximum.accumulate(high)])
-        own = shared @ cell.response.T + _normal(rng, draws, cell.own_covariance)
-        scores.append((np.c_[shared, own] @ profile.curve[1].T / profile.error).astype(np.float32))
+        curves.append([expit(estimate), low, np.maximum.accumulate(high)])
+        if sampling:
+            influence = sampling.actual.on(slopes, index)
+            scores.append(luck @ (influence - influence.mean(axis=0)))
+        else:
+            own = shared @ cell.response.T + _normal(rng, half, cell.own_covariance)
+            scores.append(np.c_[shared, own] @ slopes)
         failed += lost + missed
     share, low, high = np.stack(curves, axis=1)
-    return Bands(share, low, high, np.stack(scores, axis=1), 2 * len(ANCHORS) * len(cells), failed)
+    drawn = np.stack(scores, axis=1, dtype=np.float32)
+    mirrored = np.concatenate([drawn, -drawn])  # so that they are centred exactly
+    holds_blanks = information.state.population.stop is not None
+    return Bands(share, low, high, mirrored, holds_blanks, 2 * len(ANCHORS) * len(cells), failed)
 
 
 def _normal(rng: np.random.Generator, draws: int, covariance: Floats) -> Floats:
-    """In mirrored pairs, so that they are centred exactly."""
-    half = rng.standard_normal((draws // 2, len(covariance))) @ np.linalg.cholesky(covariance).T
-    return np.concatenate([half, -half])
-
-
-def _log_odds(state: State, position: int) -> tuple[float, Floats]:
-    share, gradient = state.share(0, position)
-    share = min(max(share, 1e-9), 1 - 1e-9)
-    return float(logit(share)), gradient / (share * (1 - share))
+    return rng.standard_normal((draws, len(covariance))) @ np.linalg.cholesky(covariance).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +107,14 @@ class _Profile:
     @cached_property
     def rest(self) -> Floats:
         """The curvature that the other cells give to the shared parameters."""
-        prior = np.diag(self.cell.model.shared_prior[1])
+        prior = self.information.prior
         return positive(self.information.evidence - self.cell.evidence + prior, prior) - prior
 
     @cached_property
     def curve(self) -> tuple[Floats, Floats]:
         """The logit of the share at each position, and its gradient."""
-        state = self.cell.model.at(self.cell.estimate.x)
-        pairs = [_log_odds(state, p + 1) for p in range(self.cell.model.design.longest)]
+        state = self.cell.state
+        pairs = [self._log_odds(state, p + 1) for p in range(state.model.design.longest)]
         return np.array([pair[0] for pair in pairs]), np.array([pair[1] for pair in pairs])
 
     @cached_property
@@ -101,12 +122,13 @@ class _Profile:
         gradients = self.curve[1]
         return np.sqrt(((gradients @ self.covariance) * gradients).sum(axis=1)) + 1e-9
 
-    def band(self, side: int) -> tuple[Floats, int]:
+    def band(self, side: int, widen: Floats) -> tuple[Floats, int]:
         """One side's limit at every position, and the number of anchors that failed."""
         estimate = self.curve[0]
-        anchors = np.ceil(ANCHORS * self.cell.model.design.cell_length[0] - 1e-9).astype(int) - 1
+        anchors = position_at(ANCHORS, self.cell.state.model.design.cell_length[0]) - 1
         anchors = np.unique(anchors[self.error[anchors] > 1e-6])
-        distances, found = np.array([self._distance(anchor, side) for anchor in anchors]).T
+        critical = (Z_ABOVE if side > 0 else Z) * widen
+        distances, found = np.array([self._distance(p, side, critical[p]) for p in anchors]).T
         limits = estimate[anchors] + side * distances
         # The curve only rises, so an anchor's limit also bounds the positions on one side of it.
         outward = slice(None, None, -side)
@@ -124,18 +146,17 @@ class _Profile:
             (found == 0).sum()
         )
 
-    def _distance(self, anchor: int, side: int) -> tuple[float, bool]:
+    def _distance(self, anchor: int, side: int, critical: float) -> tuple[float, bool]:
         """How far the logit can move before the best fit falls by half the critical z squared.
 
         A spring pulls the logit toward a goal. Where it comes to rest is a point of the profile,
         and its tension is the slope there, so Newton's method can set the next goal.
         """
         estimate, error = self.curve[0][anchor], self.error[anchor]
-        critical = Z_ABOVE if side > 0 else Z
         edge = logit(1 - NEGLIGIBLE) - side * estimate
         if edge <= 0:
             return 1.5 * critical * error, True
-        stiffness, x = 3 / error**2, self.cell.estimate.x
+        stiffness, x = 3 / error**2, np.zeros(len(self.covariance))
         goal, inside, outside = critical * error * 4 / 3, 0.0, np.inf
         for _ in range(_ROUNDS):
             self.watch()
@@ -144,7 +165,7 @@ class _Profile:
             if not best.converged:
                 break
             x = best.point.x
-            moved = side * (_log_odds(self.cell.model.at(x), anchor + 1)[0] - estimate)
+            moved = side * (self._log_odds(self.cell.moved(x), anchor + 1)[0] - estimate)
             slope = max(stiffness * (goal - moved), 1e-3)
             z = np.sqrt(max(2 * best.point.value - stiffness * (goal - moved) ** 2, 1e-4))
             guess = moved + (critical - z) * z / slope
@@ -167,25 +188,27 @@ class _Profile:
 
     def _pulled(self, position: int, goal: float, stiffness: float) -> Callable[[Floats], Point]:
         """The loss of fit from the estimate, all cells together, plus the spring's energy."""
-        model, estimate, shared = self.cell.model, self.cell.estimate, self.cell.model.n_shared
+        cell, shared = self.cell, self.cell.shared
+        balance = cell.by_step(cell.estimate.gradient)[:shared]
 
-        def function(x: Floats) -> Point:
-            state, step = model.at(x), x - estimate.x
-            own, (value, direction) = state.objective(), _log_odds(state, position)
+        def function(step: Floats) -> Point:
+            state = cell.moved(step)
+            own, (value, direction) = state.objective(), self._log_odds(state, position)
             tension, others = stiffness * (value - goal), self.rest @ step[:shared]
-            loss = (
-                own.value
-                - estimate.value
-                + (others / 2 - estimate.gradient[:shared]) @ step[:shared]
-            )
-            gradient = own.gradient + tension * direction
-            gradient[:shared] += others - estimate.gradient[:shared]
+            loss = own.value - cell.estimate.value + (others / 2 - balance) @ step[:shared]
+            gradient = cell.by_step(own.gradient) + tension * direction
+            gradient[:shared] += others - balance
 
             def curvature() -> Callable[[Floats], Floats]:
                 along = self.covariance @ direction
                 scale = 1 / (1 / stiffness + direction @ along)
                 return lambda v: self.covariance @ v - along * (scale * (along @ v))
 
-            return Point(x, float(loss + tension * (value - goal) / 2), gradient, curvature)
+            return Point(step, float(loss + tension * (value - goal) / 2), gradient, curvature)
 
         return function
+
+    def _log_odds(self, state: State, position: int) -> tuple[float, Floats]:
+        share, gradient = state.share(0, position)
+        share = min(max(share, 1e-9), 1 - 1e-9)
+        return float(logit(share)), self.cell.by_step(gradient) / (share * (1 - share))

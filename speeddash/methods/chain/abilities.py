@@ -1,35 +1,29 @@
-"""Ability by maximum likelihood (MLE) and as the posterior's mode (MAP), beside its mean (EAP)."""
-
-from collections.abc import Callable
+"""What the answers say of each examinee's ability, beyond its posterior mean (EAP)."""
 
 import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats
+from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
-from speeddash.engine.design import Block
-from speeddash.engine.kernel import posteriors
 from speeddash.engine.model import State
-from speeddash.engine.parallel import in_threads
+from speeddash.engine.posterior import ability_likelihoods, ability_posteriors, each_ability
+from speeddash.methods.likelihoods import by_blanks
 
 
-def each_examinee(state: State, summary: Callable[[int, Floats], Floats], width: int) -> Floats:
-    """(examinees, width) a summary of each posterior of ability; NaN for those set aside.
-
-    `summary` gets a cell and some of its examinees' posteriors, so they are never all in memory.
-    """
-    design, tables = state.model.design, state.tables
-    summaries = np.full((len(design.cell), width), np.nan, dtype=np.float32)
-
-    def run(blocks: list[Block]) -> None:
-        unused = np.zeros((1, design.longest + 1, len(state.model.grid.nodes)))
-        for block in blocks:
-            who = block.examinees
-            given = block.patterns, tables[block.cell], design.reached[who], np.zeros_like(who)
-            summaries[who] = summary(block.cell, posteriors(*given, unused)[1])
-
-    in_threads(run, design.tasks)
-    return summaries
+def likelihoods(sample: Sample, state: State, fit: Calibration, guesses: bool) -> Floats:
+    """(examinees, in time or out of time, abilities). Final blanks count, and `guesses` may."""
+    working, cell = ability_likelihoods(state), sample.groups.cell
+    if not guesses:
+        return by_blanks(sample.data, working)
+    # Each part of the posterior, divided by its prior.
+    never = fit.prior[np.arange(len(fit.prior)), sample.groups.cell_length]
+    switching = (fit.prior.sum(axis=1) - never + 1e-20).astype(np.float32)[cell]
+    never = never.astype(np.float32)[cell]
+    stayed = (1 - fit.p_switched) / (np.einsum("nq,nq->n", working, never) + 1e-30)
+    in_time = working * stayed[:, None].astype(np.float32)
+    out_of_time = np.maximum(ability_posteriors(state) - in_time * never, 0) / switching
+    return np.stack([in_time, out_of_time], axis=1)
 
 
 def modes(state: State, fit: Calibration) -> pd.DataFrame:
@@ -44,7 +38,7 @@ def modes(state: State, fit: Calibration) -> pd.DataFrame:
         heights = posterior / (prior[cell] + 1e-300), posterior / state.model.grid.width
         return np.column_stack([_peak(nodes, height) for height in heights])
 
-    return pd.DataFrame(each_examinee(state, peaks, 2), columns=["theta_mle", "theta_map"])
+    return pd.DataFrame(each_ability(state, peaks, 2), columns=["theta_mle", "theta_map"])
 
 
 def _peak(nodes: Floats, height: Floats) -> Floats:

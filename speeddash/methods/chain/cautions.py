@@ -1,4 +1,4 @@
-"""What a reader of a HYBRID or `irt` review should know before trusting it."""
+"""What a reader of the review should know before trusting it."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ _LISTED = 8
 def cautions(
     data: Responses, settings: Settings, groups: Groups, design: Design, estimates: Estimates
 ) -> Iterator[Note]:
-    stats, switches = design.classical, settings.model != "irt"
+    stats, switches = design.classical, estimates.fit.spec.switching
     if not (estimates.fit.converged and estimates.ordinary.converged):
         yield Note(
             "The fit did not converge, so its figures cannot be trusted. Check the key and the "
@@ -81,12 +81,12 @@ def doubts(data: Responses, design: Design, fit: Calibration) -> Iterator[str]:
     """Reasons for which what the model calls guessing may be something else."""
     if (shortest := design.cell_length.min()) < DECISIVE_ITEMS:
         yield f"With only {shortest} items, guessing cannot be told from hard items."
-    if fit.model == "hybrid" and (steep := fit.a > STEEPEST).any():
+    if fit.spec.floors and (steep := fit.a > STEEPEST).any():
         yield (
             f"Some items all but determine others ({_list(data.item_names, steep)}), as parts of "
             "one question do, and that can look like guessing. Keep one column for each question."
         )
-    if fit.model == "hybrid" and items_differ_by_group(design, fit):
+    if fit.spec.floors and items_differ_by_group(design, fit):
         yield (
             "Even early in the test, some items are easier for one group than for another, and at "
             "the end that can look like guessing. Analyse each group on its own."

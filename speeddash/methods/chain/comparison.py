@@ -1,20 +1,28 @@
 """The models side by side, on the same answers."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
+from speeddash.arrays import sums
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate
+from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Spec
-from speeddash.methods.chain.estimates import Estimates, spec
+from speeddash.engine.published import Published
+from speeddash.methods.chain.estimates import Estimates
 from speeddash.methods.fit import criteria
-from speeddash.settings import Settings
 
 WITH_FLOOR = "irt with a floor"
+_MODELS = {
+    "irt": Spec(floors=False),
+    WITH_FLOOR: Spec(floors=True),
+    "hybrid-1995": Spec(floors=False, switching=Published()),
+    "hybrid": Spec(floors=True, switching=Hazard()),
+}
 _NESTED = {WITH_FLOOR: "irt", "hybrid-1995": "irt", "hybrid": WITH_FLOOR}
 
 
@@ -27,28 +35,23 @@ class Comparison:
 
 
 def compare_models(
-    design: Design, settings: Settings, estimates: Estimates, watch: Callable[[float], None]
+    design: Design, estimates: Estimates, watch: Callable[[float], None]
 ) -> tuple[Comparison, ...]:
     """Only `hybrid` explains where examinees stop. So that all account for the same data, the
     others are credited with the observed shares stopping at each position, a parameter each."""
-    ordinary = WITH_FLOOR if settings.model == "hybrid" else "irt"
-    fits = {ordinary: estimates.ordinary, settings.model: estimates.fit}
-    specs = {
-        "irt": Spec("irt"),
-        WITH_FLOOR: Spec("hybrid", switches=False),
-        "hybrid-1995": spec(replace(settings, model="hybrid-1995")),
-        "hybrid": Spec("hybrid"),
-    }
+    kinds = {(fit.spec.floors, bool(fit.spec.switching)): fit for fit in (estimates.ordinary, estimates.fit)}
+    fits = {name: fit for name, spec in _MODELS.items() if (fit := kinds.get((spec.floors, bool(spec.switching))))}
     who = design.examinees
-    keys, counts = np.unique(design.cell[who] * 1000 + design.reached[who], return_counts=True)
-    stopping = xlogy(counts, counts / design.cell_size[keys // 1000]).sum()
+    span = design.longest + 1
+    stops = sums(design.cell[who] * span + design.reached[who], design.weight[who], len(design.cell_size) * span)
+    stopping = xlogy(stops, stops / design.cell_weight.repeat(span)).sum()
     rows = []
-    for name, model in specs.items():
+    for name, model in _MODELS.items():
         if name not in fits:
             start = fits.get(_NESTED.get(name, ""))
             fits[name] = calibrate(design, model, start, lambda d: watch((len(fits) + d) / 4))
-        fit, credited = fits[name], name != "hybrid"
-        parameters = fit.n_parameters + credited * (len(keys) - len(design.cell_size))
+        fit, credited = fits[name], not isinstance(model.switching, Hazard)
+        parameters = fit.n_parameters + credited * (np.count_nonzero(stops) - len(design.cell_size))
         rows.append(
             Comparison(name, float(fit.loglik + credited * stopping), parameters, fit.converged)
         )

@@ -10,15 +10,16 @@ from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import Curves
 from speeddash.conditions.sample import Sample
 from speeddash.engine.design import Design
-from speeddash.engine.fit import examinee_posteriors, restore
+from speeddash.engine.fit import restore
 from speeddash.engine.model import State
-from speeddash.methods.chain.abilities import modes
+from speeddash.engine.posterior import joint_posteriors
+from speeddash.inference.errors import item_errors
+from speeddash.methods.chain.abilities import likelihoods, modes
 from speeddash.methods.chain.cautions import cautions, doubts
 from speeddash.methods.chain.comparison import comparison_table
-from speeddash.methods.chain.estimates import Estimates, lay_out, spec
-from speeddash.methods.chain.evidence import likelihoods
+from speeddash.methods.chain.estimates import Estimates, lay_out
 from speeddash.methods.chain.item_fit import item_fit
-from speeddash.methods.chain.uncertainty import Uncertainty, item_errors, measure
+from speeddash.methods.chain.uncertainty import Uncertainty, measure
 from speeddash.methods.fit import Fit, Scale
 from speeddash.responses import Note
 
@@ -45,7 +46,7 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
             fitted,
             estimates.ordinary,
             items=cache(chain.item_estimates),
-            item_fit=cache(lambda: item_fit(sample.data, chain.state, estimates)),
+            item_fit=cache(chain.item_fit),
             points=chain.points,
             guessers=lambda: chain.guessers(affected),
             posterior=chain.posterior,
@@ -71,11 +72,11 @@ class Chain:
 
     @cached_property
     def state(self) -> State:
-        return restore(self.design, spec(self.sample.settings), self.estimates.fit)
+        return restore(self.design, self.estimates.fit)
 
     @property
     def switches(self) -> bool:
-        return self.estimates.fit.model != "irt"
+        return self.estimates.fit.spec.switching is not None
 
     def item_estimates(self) -> pd.DataFrame:
         design, fit, ordinary = self.design, self.estimates.fit, self.estimates.ordinary
@@ -92,8 +93,14 @@ class Chain:
 
     def items(self) -> pd.DataFrame:
         known, table = self.uncertainty, self.item_estimates()
-        a_se, b_se = known.item_errors if known else item_errors(measure(self.state))
+        rng = np.random.default_rng(self.sample.settings.seed)
+        a_se, b_se = known.item_errors if known else item_errors(*measure(self.state, rng))
         return table[["a", "b"]].assign(a_se=a_se, b_se=b_se).join(table.iloc[:, 4:])
+
+    def item_fit(self) -> pd.DataFrame:
+        ordinary = restore(self.design, self.estimates.ordinary)
+        table = item_fit(self.state, ordinary, self.sample.settings.seed)
+        return self.item_estimates()[["item", "position"]].join(table)
 
     def persons(self) -> pd.DataFrame:
         fit = self.estimates.fit
@@ -112,21 +119,19 @@ class Chain:
         return tuple(notes)
 
     def posterior(self, rows: Ints) -> Floats:
-        return examinee_posteriors(self.state, np.asarray(rows), joint=True)[2]
+        return joint_posteriors(self.state, np.asarray(rows))
 
     def points(self) -> tuple[Floats, Floats]:
         """Items that the fit set aside still count: one that everyone got right or wrong stays so,
         and one that nobody reached is taken to be like the others."""
-        curves, design, counted = self.state.curves, self.design, self.sample.data.included_items
-        in_passage = np.tensordot(curves.effect_weights, curves.right, axes=1)
-        alone = curves.right[len(curves.right) // 2]
-        working = np.where(design.passage[:, None] < 0, alone, in_passage)
+        fit, design, data = self.estimates.fit, self.design, self.sample.data
+        working, worth = fit.items.expected(fit.nodes), data.items["points"].to_numpy() * data.counted
         seen = design.classical.p_correct
         usual = working[design.scored].mean(axis=0)
         aside = np.where(np.isnan(seen)[:, None], usual, seen[:, None])
         working = np.where(design.scored[:, None], working, aside)
-        guessing = np.where(design.scored, curves.chance, np.nan_to_num(seen))
-        return working * counted[:, None], guessing * counted
+        guessing = np.where(design.scored, fit.chance, np.nan_to_num(seen))
+        return working * worth[:, None], guessing * worth
 
     def guessers(self, affected: Floats) -> Floats:
         people = self.state.population

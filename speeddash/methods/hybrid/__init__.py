@@ -1,9 +1,16 @@
 """Yamamoto's HYBRID model, guarded against what passes for guessing."""
 
-from speeddash.methods.chain.estimates import estimate, warm_up
+from functools import partial
+
+from speeddash.engine.hazard import Hazard
+from speeddash.engine.model import Spec
+from speeddash.methods.chain.estimates import estimate
 from speeddash.methods.chain.fit import fit
 from speeddash.methods.chain.uncertainty import quantify
+from speeddash.methods.chain.warm_up import warm_up
 from speeddash.methods.method import Method
+
+SPEC = Spec(floors=True, switching=Hazard())
 
 METHOD = Method(
     name="hybrid",
@@ -20,7 +27,7 @@ METHOD = Method(
         "Estimates maximise the marginal likelihood under weak priors; 95% bands come from the "
         "profile likelihood; and the test for guessing is calibrated by simulation."
     ),
-    estimate=estimate,
+    estimate=partial(estimate, SPEC),
     quantify=quantify,
     fit=fit,
     uses=("options", "passages"),

@@ -1,9 +1,13 @@
 """Yamamoto's HYBRID model exactly as he published it."""
 
-from speeddash.methods.chain.estimates import estimate
+from speeddash.conditions.sample import Sample
+from speeddash.engine.model import Spec
+from speeddash.engine.published import Published
+from speeddash.methods.chain.estimates import Estimates, estimate
 from speeddash.methods.chain.fit import fit
 from speeddash.methods.chain.uncertainty import quantify
 from speeddash.methods.method import Method, Setting
+from speeddash.progress import Progress
 
 CONSTRAINTS = Setting(
     "constraints",
@@ -20,6 +24,13 @@ WINDOW = Setting(
     above=1,
 )
 
+
+def _estimate(sample: Sample, progress: Progress) -> Estimates:
+    constraints, window = sample.settings["constraints"], sample.settings["window"]
+    switching = Published(window, "beta" in constraints, "linear-mean" in constraints)
+    return estimate(Spec(floors=False, switching=switching), sample, progress)
+
+
 METHOD = Method(
     name="hybrid-1995",
     label="HYBRID as in 1995",
@@ -33,7 +44,7 @@ METHOD = Method(
         "floor, so it reads lucky answers to hard items as switching: its curves are shown with "
         "what it reports when nobody guesses, and only blanks decide the verdict."
     ),
-    estimate=estimate,
+    estimate=_estimate,
     quantify=quantify,
     fit=fit,
     own=(CONSTRAINTS, WINDOW),

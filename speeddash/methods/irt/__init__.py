@@ -1,5 +1,8 @@
 """The ordinary item response model, with nobody switching."""
 
+from functools import partial
+
+from speeddash.engine.model import Spec
 from speeddash.methods.chain.estimates import estimate
 from speeddash.methods.chain.fit import fit
 from speeddash.methods.chain.uncertainty import quantify
@@ -16,7 +19,7 @@ METHOD = Method(
         "ordinary calibration with which Yamamoto (1995) compares his HYBRID model. It cannot see "
         "guessing: its curves are the observed shares that left the rest of the test blank."
     ),
-    estimate=estimate,
+    estimate=partial(estimate, Spec(floors=False)),
     quantify=quantify,
     fit=fit,
     uses=("options", "passages"),
