@@ -37,7 +37,11 @@ def classical(
 def _moments(
     orders: Ints, form: Ints, status: Ints, credit: Ints, weight: Floats, steps: Ints, rows: Ints
 ) -> tuple[Floats, Floats]:
-    counts, sums, step = np.zeros((len(steps), steps.max() + 1)), np.zeros((len(steps), 3)), 1 / steps
+    counts, sums, step = (
+        np.zeros((len(steps), steps.max() + 1)),
+        np.zeros((len(steps), 3)),
+        1 / steps,
+    )
     for j in rows:
         order, answered, score = orders[form[j]], 0, 0.0
         for p in range(len(order)):

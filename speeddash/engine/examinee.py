@@ -93,7 +93,12 @@ def switch_points(
 
 @compiled
 def score_terms(
-    data: Patterns, tables: Tables, derivatives: Floats, columns: Ints, basis: Floats, scores: Floats
+    data: Patterns,
+    tables: Tables,
+    derivatives: Floats,
+    columns: Ints,
+    basis: Floats,
+    scores: Floats,
 ) -> tuple[Floats, Floats]:
     """What each examinee's own gradient is made of, unweighted, by a sweep of them alone.
 
@@ -111,7 +116,9 @@ def score_terms(
     for j in range(n):
         own = member[j]
         parts = start[own], width[own], passage[own], rows[own]
-        sweep(Patterns(first, *parts, unshared, alone, np.ones(1)), tables, worked, switched, done[j])
+        sweep(
+            Patterns(first, *parts, unshared, alone, np.ones(1)), tables, worked, switched, done[j]
+        )
         for e in own:
             for d in range(width[e]):
                 row, k, guessed = rows[e, d], start[e] + d, 1.0
@@ -119,7 +126,9 @@ def score_terms(
                     for w in range(last):
                         dot = splat(0.0)
                         for q in range(0, nodes, LANES):
-                            dot = dot + load(worked, (u, row, q)) * load(derivatives, (u, row, w, q))
+                            dot = dot + load(worked, (u, row, q)) * load(
+                                derivatives, (u, row, w, q)
+                            )
                         scores[j, columns[row, w]] += total(dot)
                     dot = splat(0.0)
                     for q in range(0, nodes, LANES):

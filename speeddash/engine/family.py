@@ -77,7 +77,9 @@ class ItemFamily:
         columns, step = np.full(shape, self.layout.size), self._steps
         columns[:, BY_SLOPE], columns[:, BY_FLOOR] = index("slope"), index("floor")
         columns[:, BY_PASSAGE], columns[:, -1] = index("passage_sd"), index("common_floor")
-        columns[categories.item[step], BY_INTERCEPT + categories.rank[step] - 1] = index("intercept")
+        columns[categories.item[step], BY_INTERCEPT + categories.rank[step] - 1] = index(
+            "intercept"
+        )
         return columns
 
     @cached_property
@@ -165,7 +167,9 @@ class ItemCurves:
         categories, chance = self.items.categories, self.items.chance
         share = (chance - LEAST_CHANCE) / np.maximum(self.family.design.chance - LEAST_CHANCE, 1e-9)
         rate = (chance - LEAST_CHANCE) * (1 - share) / (chance * (1 - chance))
-        return (categories.rank - (categories.top * chance)[categories.item]) * rate[categories.item]
+        return (categories.rank - (categories.top * chance)[categories.item]) * rate[
+            categories.item
+        ]
 
     def gradient(self, worked: Floats, guessed: Floats) -> Floats:
         """Of the log-likelihood."""
@@ -191,7 +195,11 @@ class ItemCurves:
     def solver(self, worked: Floats, guessed: Floats) -> Solver:
         """Inverts the information with the prior's. Items meet only in the common parameters."""
         family, size, shared = self.family, self.family.layout.size, ~self.family.own
-        columns, common, precision = family.columns, family.columns[0, shared], family.prior[1] ** -2
+        columns, common, precision = (
+            family.columns,
+            family.columns[0, shared],
+            family.prior[1] ** -2,
+        )
         blocks = self.information(worked)
         inverse = self.own_covariance(blocks)
         response = inverse @ blocks[:, :, shared]
@@ -219,7 +227,9 @@ class ItemCurves:
         categories, middle = self.items.categories, len(self.working) // 2
         ranks = np.arange(1, self.derivatives.shape[2] - BY_INTERCEPT + 1)
         by_ability = ranks @ self.derivatives[middle, :, BY_INTERCEPT:]
-        return self.items.slope[:, None] ** 2 * categories.by_item(self.working[middle] * by_ability**2)
+        return self.items.slope[:, None] ** 2 * categories.by_item(
+            self.working[middle] * by_ability**2
+        )
 
     @property
     def _order(self) -> list[int]:

@@ -48,7 +48,7 @@ def restore(design: Design, fit: Calibration) -> State:
 def common_scale(model: Model, x: Floats) -> tuple[float, float]:
     """Mean and SD of all the groups together, on the reference group's scale."""
     (mean, log_sd), weight = model.ability(x), model.design.group_weight
-    centre = np.average(mean, weights=weight)
+    centre = float(np.average(mean, weights=weight))
     return centre, np.sqrt(np.average(np.exp(2 * log_sd) + (mean - centre) ** 2, weights=weight))
 
 

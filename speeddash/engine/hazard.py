@@ -84,7 +84,9 @@ class CellHazards:
         stop = expit(parts["stopping"][:, 0]) * ~self.design.blanks_as_wrong
 
         ability = grid.normal(mean, log_sd)
-        odds = (np.exp(parts["height"]) * self._open)[:, :, None] * np.exp(parts["gamma"] * theta)[:, None]
+        odds = (np.exp(parts["height"]) * self._open)[:, :, None] * np.exp(parts["gamma"] * theta)[
+            :, None
+        ]
         working = ability.weights[:, None, :] / np.cumprod(1 + odds, axis=1)
         hazard = odds / (1 + odds)
         switch = (working * odds)[:, :, None, :] * np.stack([1 - blank, blank], axis=2)[..., None]
@@ -115,7 +117,9 @@ class CellHazards:
                 len(own),
                 height=weight.sum(axis=2),
                 gamma=(weight @ theta**2).sum(axis=1, keepdims=True),
-                blank=np.einsum("ck,ckt->ct", ways.sum(axis=2) * blank * (1 - blank), self._terms**2),
+                blank=np.einsum(
+                    "ck,ckt->ct", ways.sum(axis=2) * blank * (1 - blank), self._terms**2
+                ),
                 stopping=((counts.stopped + counts.guessed_on) * stop * (1 - stop))[:, None],
             )
 

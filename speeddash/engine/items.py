@@ -128,7 +128,13 @@ def _known(intercept: Floats, lowest: int, ranks: int, step: float, known: Float
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def _curves(
-    first: Ints, slope: Floats, intercept: Floats, floor: Floats, theta: Floats, effects: Floats, derive: bool
+    first: Ints,
+    slope: Floats,
+    intercept: Floats,
+    floor: Floats,
+    theta: Floats,
+    effects: Floats,
+    derive: bool,
 ) -> tuple[Floats, Floats]:
     known = np.empty(np.diff(first).max())
     chances = np.empty((len(effects), first[-1], len(theta)))
@@ -168,7 +174,7 @@ def _draw(
 ) -> Ints:
     known, earned = np.empty(np.diff(first).max()), np.empty(item.shape, np.uint8)
     for j, p in np.ndindex(item.shape):
-        i = max(item[j, p], 0)
+        i = max(int(item[j, p]), 0)
         ranks = first[i + 1] - first[i]
         _known(intercept, first[i], ranks, slope[i] * ability[j, p], known)
         rank, below = 0, 0.0

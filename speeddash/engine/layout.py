@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from speeddash.arrays import Floats, Ints
 
@@ -19,11 +20,11 @@ class Layout:
     def size(self) -> int:
         return sum(self.sizes.values())
 
-    def split(self, x: Floats) -> dict[str, Floats]:
+    def split(self, x: np.ndarray) -> dict[str, np.ndarray]:
         """A view of each part."""
         return {name: x[..., part] for name, part in self._slices.items()}
 
-    def join(self, *leading: int, **parts: Floats | float) -> Floats:
+    def join(self, *leading: int, **parts: ArrayLike) -> Floats:
         """(*leading, size) with the given parts, and zeros for the others."""
         x = np.zeros((*leading, self.size))
         for name, values in parts.items():

@@ -43,7 +43,10 @@ class Likelihood:
             answer[:, size + LATER_BLANK : size + FINAL_WRONG] = 0
             keep *= 1 - people.stop[:, None]
             keep[:, size + FIRST_BLANK], keep[:, size + LATER_BLANK] = people.stop, 1
-        weights, cells = self.curves.items.effect_weights, zip(keep, self.switch, people.finish, strict=True)
+        weights, cells = (
+            self.curves.items.effect_weights,
+            zip(keep, self.switch, people.finish, strict=True),
+        )
         return [Tables(answer, weights, guess, *own, size + FIRST_BLANK) for own in cells]
 
     @cached_property

@@ -54,7 +54,9 @@ def _effects(state: State, item: Ints, given: Ints, seen: Bools) -> Floats:
     logs = np.log(curves.working)[:, given.ravel()] * seen.reshape(-1, 1)
     runs = np.add.reduceat(logs, np.flatnonzero(begins), axis=1)
     runs = weights * np.exp(runs - runs.max(axis=0))
-    runs[:, label.ravel()[begins] < 0] = (np.arange(len(weights)) == len(weights) // 2)[:, None, None]
+    runs[:, label.ravel()[begins] < 0] = (np.arange(len(weights)) == len(weights) // 2)[
+        :, None, None
+    ]
     return (runs / runs.sum(axis=0))[:, begins.cumsum().reshape(item.shape) - 1]
 
 
@@ -72,4 +74,6 @@ def _guessing(state: State, cell: Ints, by_point: Floats, earned: Bools) -> Floa
     before, last = np.sort((k + 1) * earned, axis=1)[:, -2:].T[:, :, None]
     plain = by_point / np.where(k >= last, boost, 1)
     lengthened = (plain * np.where(k >= before, boost, 1)).cumsum(axis=1)
-    return np.array([np.where(k + 1 == last, lengthened, by_point.cumsum(axis=1)), plain.cumsum(axis=1)])
+    return np.array(
+        [np.where(k + 1 == last, lengthened, by_point.cumsum(axis=1)), plain.cumsum(axis=1)]
+    )

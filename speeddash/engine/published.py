@@ -51,7 +51,9 @@ class CellProportions:
         """Wide enough to do no more than keep an empty switch point's parameters finite."""
         cells = len(self.design.cell_group)
         sd = self.layout.join(share=5.0, mean=2.0, log_sd=0.7)
-        return self.layout.join(cells, share=0.0 if self.beta else -5.0), np.tile(np.diag(sd**-2), (cells, 1, 1))
+        return self.layout.join(cells, share=0.0 if self.beta else -5.0), np.tile(
+            np.diag(sd**-2), (cells, 1, 1)
+        )
 
     def start(self) -> Floats:
         start = self.prior[0].copy()

@@ -17,4 +17,6 @@ def replicate(design: Design, fit: Calibration, rng: np.random.Generator) -> Des
         effects = rng.normal(0, fit.items.passage_sd, (len(item), design.passage.max() + 2))
         effects[:, -1] = 0
         ability += np.take_along_axis(effects, design.passage[item], axis=1)
-    return replace(design, credit=fit.items.simulate(item, ability, rng) * (design.status <= OMITTED))
+    return replace(
+        design, credit=fit.items.simulate(item, ability, rng) * (design.status <= OMITTED)
+    )

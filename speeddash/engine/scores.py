@@ -46,7 +46,9 @@ def each_score(state: State, ties: Ints, use: Callable[[Block, Floats], Result])
         given = by_row, columns, basis, shared
         moments, done = score_terms(block.patterns, likelihood.tables[cell], *given)
         rest = moments.reshape(n, -1) @ by_switch[cell] + done.astype(np.float32) @ by_finish[cell]
-        ability = column[model.shared.index("mean", "log_sd")][design.cell_group[cell] :: design.n_groups]
+        ability = column[model.shared.index("mean", "log_sd")][
+            design.cell_group[cell] :: design.n_groups
+        ]
         for index, target in enumerate(both := np.r_[chance, ability]):
             shared[:, target] += rest[:, index]
         return use(block, np.hstack([shared[:, :width], rest[:, len(both) :]]))
@@ -62,7 +64,11 @@ def _population_derivatives(state: State, basis: Floats) -> tuple[Floats, Floats
     root = np.sqrt(model.grid.width * np.exp(-(nodes**2) / 4))
     onto_basis = root[:, None] * np.linalg.pinv(basis * root)
     own = model.own(np.arange(len(state.x), dtype=float)).T.astype(int)
-    moves = [*model.family.layout.index("chance"), *map(model.shared.index, ("mean", "log_sd")), *own]
+    moves = [
+        *model.family.layout.index("chance"),
+        *map(model.shared.index, ("mean", "log_sd")),
+        *own,
+    ]
     by_switch, by_finish = [], []
     for move in moves:
         x = state.x.copy()

@@ -18,7 +18,11 @@ def not_reached_draws(data: Responses, groups: Groups, seed: int = 0) -> Floats:
     gives the mid-P exact binomial interval, which runs to about 3/n when nobody stopped.
     """
     rng, who = np.random.default_rng(seed), data.included
-    cell, weight, cluster = groups.cell[who], data.weight[who], data.examinees["cluster"].to_numpy()[who]
+    cell, weight, cluster = (
+        groups.cell[who],
+        data.weight[who],
+        data.examinees["cluster"].to_numpy()[who],
+    )
     cells, span = len(groups.cell_length), groups.cell_length.max() + 1
     stop = cell * span + data.reached[who]
     if (cluster < 0).all():

@@ -9,9 +9,13 @@ from speeddash.inference.profile import Bands
 def curve_draws(band: Bands, blanks: Floats, blank_draws: Floats) -> Floats:
     """(draws, cells, longest form) of the share affected, given the observed share of blanks."""
     if not band.holds_blanks:
-        return blank_draws + (1 - blank_draws) * _two_piece(band.scores, band.low, band.share, band.high)
+        return blank_draws + (1 - blank_draws) * _two_piece(
+            band.scores, band.low, band.share, band.high
+        )
     least, most = np.quantile(blank_draws, [0.025, 0.975], axis=0)
-    return _two_piece(band.scores, *np.maximum([band.low, band.share, band.high], [least, blanks, most]))
+    return _two_piece(
+        band.scores, *np.maximum([band.low, band.share, band.high], [least, blanks, most])
+    )
 
 
 def _two_piece(scores: Floats, low: Floats, share: Floats, high: Floats) -> Floats:

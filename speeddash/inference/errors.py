@@ -27,7 +27,9 @@ def item_errors(information: Information, sampling: Sampling | None) -> Floats:
         moves = (np.isin(np.arange(len(x)), own[own < size]) for own in family.columns.T)
         slopes = np.array([estimates(x + _STEP * move) - estimates(x) for move in moves]) / _STEP
         slopes = slopes.reshape(len(slopes), 2, -1)
-        own = state.curves.own_covariance(state.curves.information(state.likelihood.expected.worked))
+        own = state.curves.own_covariance(
+            state.curves.information(state.likelihood.expected.worked)
+        )
         unequal = np.mean(model.design.weight[model.design.examinees] ** 2)
         variance += unequal * np.einsum("vpi,ivw,wpi->pi", slopes, own, slopes)
     return np.where(model.design.scored, np.sqrt(variance), np.nan)

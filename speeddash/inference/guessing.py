@@ -50,7 +50,11 @@ class GuessingTest:
 
 
 def guessing_test(
-    design: Design, start: Calibration, fit: Calibration, rng: np.random.Generator, watch: Callable[[float], None]
+    design: Design,
+    start: Calibration,
+    fit: Calibration,
+    rng: np.random.Generator,
+    watch: Callable[[float], None],
 ) -> GuessingTest:
     """`start` is a fit with nobody switching, and `fit` says who worked through the early items."""
     wary = bool((design.passage < 0).all() and dependence(design, fit).hinted)

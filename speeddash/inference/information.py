@@ -119,12 +119,14 @@ class Information:
         return shared, np.array(own)
 
 
-def information(state: State, rng: np.random.Generator, watch: Watch = lambda done: None) -> Information:
+def information(
+    state: State, rng: np.random.Generator, watch: Watch = lambda done: None
+) -> Information:
     model, ties, size = state.model, _ties(state.model), len(state.model.design.cell_group)
     own = model.own(state.x)
     parameters = ties.max() + 1 + own.shape[1]
     states = [state] if size == 1 else [_one_cell(state, index) for index in range(size)]
-    if len(model.design.examinees) >= ENOUGH * parameters:
+    if len(model.design.examinees) >= max(ENOUGH * parameters, LEAST_SAMPLE):
         wanted = max(AMPLE * parameters, LEAST_SAMPLE, AMPLE * own.size)
         hessians = list(_cross_products(state, ties, wanted, rng))
     else:
@@ -159,7 +161,10 @@ def _ties(model: Model) -> Ints:
     if bundled(model):
         item = design.orders.ravel() + 1
         position = np.tile(np.arange(design.orders.shape[1]), len(design.orders))
-        mean = (sums(item, position, len(design.scored) + 1) / sums(item, item > 0, len(design.scored) + 1).clip(1))[1:]
+        mean = (
+            sums(item, position, len(design.scored) + 1)
+            / sums(item, item > 0, len(design.scored) + 1).clip(1)
+        )[1:]
         bundle = mean.argsort().argsort() * BUNDLES // len(mean)
         columns = family.columns[:, family.own]
         kind = bundle[:, None] * columns.shape[1] + np.arange(columns.shape[1])
@@ -190,7 +195,9 @@ def _cross_products(state: State, ties: Ints, size: int, rng: np.random.Generato
         scores *= np.sqrt(weight[block.examinees, None], dtype=np.float32)
         return block.cell, scores.T @ scores
 
-    hessians = np.array([block_diag(np.zeros((shared, shared)), p) for p in model.switching.prior[1]])
+    hessians = np.array(
+        [block_diag(np.zeros((shared, shared)), p) for p in model.switching.prior[1]]
+    )
     found = np.zeros_like(hessians)
     for cell, part in each_score(replace(state, model=replace(model, design=few)), ties, product):
         found[cell] += part

@@ -156,7 +156,7 @@ class _Profile:
         edge = logit(1 - NEGLIGIBLE) - side * estimate
         if edge <= 0:
             return 1.5 * critical * error, True
-        stiffness, x = 3 / error**2, np.zeros(len(self.covariance))
+        stiffness, x = 3 / error**2, np.zeros_like(self.curve[1][anchor])
         goal, inside, outside = critical * error * 4 / 3, 0.0, np.inf
         for _ in range(_ROUNDS):
             self.watch()

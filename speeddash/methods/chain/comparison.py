@@ -39,11 +39,22 @@ def compare_models(
 ) -> tuple[Comparison, ...]:
     """Only `hybrid` explains where examinees stop. So that all account for the same data, the
     others are credited with the observed shares stopping at each position, a parameter each."""
-    kinds = {(fit.spec.floors, bool(fit.spec.switching)): fit for fit in (estimates.ordinary, estimates.fit)}
-    fits = {name: fit for name, spec in _MODELS.items() if (fit := kinds.get((spec.floors, bool(spec.switching))))}
+    kinds = {
+        (fit.spec.floors, bool(fit.spec.switching)): fit
+        for fit in (estimates.ordinary, estimates.fit)
+    }
+    fits = {
+        name: fit
+        for name, spec in _MODELS.items()
+        if (fit := kinds.get((spec.floors, bool(spec.switching))))
+    }
     who = design.examinees
     span = design.longest + 1
-    stops = sums(design.cell[who] * span + design.reached[who], design.weight[who], len(design.cell_size) * span)
+    stops = sums(
+        design.cell[who] * span + design.reached[who],
+        design.weight[who],
+        len(design.cell_size) * span,
+    )
     stopping = xlogy(stops, stops / design.cell_weight.repeat(span)).sum()
     rows = []
     for name, model in _MODELS.items():
@@ -51,7 +62,9 @@ def compare_models(
             start = fits.get(_NESTED.get(name, ""))
             fits[name] = calibrate(design, model, start, lambda d: watch((len(fits) + d) / 4))
         fit, credited = fits[name], not isinstance(model.switching, Hazard)
-        parameters = fit.n_parameters + credited * (np.count_nonzero(stops) - len(design.cell_size))
+        parameters = fit.n_parameters + credited * (
+            int(np.count_nonzero(stops)) - len(design.cell_size)
+        )
         rows.append(
             Comparison(name, float(fit.loglik + credited * stopping), parameters, fit.converged)
         )

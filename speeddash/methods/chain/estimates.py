@@ -36,7 +36,12 @@ def estimate(spec: Spec, sample: Sample, progress: Progress = silent) -> Estimat
     """A model with floors also looks for passages, where none are declared."""
     design = lay_out(sample, sample.settings.passages)
     first = _fit(spec, sample, sample.settings.passages, progress)
-    if not spec.floors or sample.settings.passages or (design.passage >= 0).any() or len(design.orders) > MOST_FORMS:
+    if (
+        not spec.floors
+        or sample.settings.passages
+        or (design.passage >= 0).any()
+        or len(design.orders) > MOST_FORMS
+    ):
         return first
     found = dependence(design, first.fit)
     if not found.shown or max(lengths := found.passages()) in (1, len(design.scored)):
@@ -74,7 +79,9 @@ def _chance(sample: Sample) -> Floats:
     return (counts != CONSTRUCTED) / np.maximum(counts, 1)
 
 
-def _fit(spec: Spec, sample: Sample, passages: tuple[int, ...] | None, progress: Progress) -> Estimates:
+def _fit(
+    spec: Spec, sample: Sample, passages: tuple[int, ...] | None, progress: Progress
+) -> Estimates:
     design, watch = lay_out(sample, passages), stage(progress, 0.05, 0.3, "Calibrating the items")
     ordinary = calibrate(design, replace(spec, switching=None), None, watch)
     if not spec.switching:

@@ -125,7 +125,10 @@ class Chain:
         """Items that the fit set aside still count: one that everyone got right or wrong stays so,
         and one that nobody reached is taken to be like the others."""
         fit, design, data = self.estimates.fit, self.design, self.sample.data
-        working, worth = fit.items.expected(fit.nodes), data.items["points"].to_numpy() * data.counted
+        working, worth = (
+            fit.items.expected(fit.nodes),
+            data.items["points"].to_numpy() * data.counted,
+        )
         seen = design.classical.p_correct
         usual = working[design.scored].mean(axis=0)
         aside = np.where(np.isnan(seen)[:, None], usual, seen[:, None])

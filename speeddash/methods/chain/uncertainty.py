@@ -55,7 +55,11 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
     draws, points, failed = not_reached_draws(sample.data, sample.groups, seed), 0, 0
     if fit.spec.switching:
         band = bands(*measured, rng, stage(progress, 0.5, 0.8, "Drawing the bands"))
-        draws, points, failed = curve_draws(band, sample.not_reached, draws), band.points, band.failed
+        draws, points, failed = (
+            curve_draws(band, sample.not_reached, draws),
+            band.points,
+            band.failed,
+        )
 
     watch = stage(progress, 0.8, 1, "Comparing the models")
     mistakes_luck = fit.spec.switching and not fit.spec.floors

@@ -26,7 +26,9 @@ class Worked:
     design: Design
 
     @classmethod
-    def of(cls, sample: Sample, left_out: Bools | None = None, wrong: Bools | None = None) -> "Worked":
+    def of(
+        cls, sample: Sample, left_out: Bools | None = None, wrong: Bools | None = None
+    ) -> "Worked":
         """The masks are (examinees, positions): answers to leave out, and to count as wrong."""
         design = lay_out(sample, sample.settings.passages)
         if wrong is not None:
