@@ -33,6 +33,12 @@ def classical(
     return Classical(counts, n, own / np.where(n > 0, n, np.nan), correlation)
 
 
+def warm_up() -> None:
+    """Load numba and this kernel, the first that showing a stored fit needs."""
+    one, first = np.zeros((1, 1), np.uint8), np.arange(1)
+    classical(one.astype(np.int16), first, one, one, np.ones(1), first + 1, first)
+
+
 @njit(nogil=True, cache=True, error_model="numpy")
 def _moments(
     orders: Ints, form: Ints, status: Ints, credit: Ints, weight: Floats, steps: Ints, rows: Ints
