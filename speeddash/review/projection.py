@@ -22,20 +22,25 @@ from speeddash.inference.profile import NEGLIGIBLE
 
 PLAUSIBLE_GAINS = (0.3, 1.2)
 """What the band allows for where the data does not show how examinees adapt."""
-GAIN_SD = 0.3
-GAINS = np.linspace(0, 1.6, 33)
-COMPARED_AT = np.array([0.7, 0.8, 0.9, 1.0])
-"""The shares of the form at which two curves are matched."""
-INFORMATIVE = 2.0
-"""The least chi-square between the best and the worst gain for the data to have a say."""
 DRIFT = 0.2
 """SD of the error of a slide, as a part of its length: items do not all take the same time."""
-NOISE = 0.7
-"""Roughly, the sampling SD of where a curve lies, in log position, times the root of n."""
+TYPICAL_SLOPE, SLOPE_SD = 4.0, 0.5
+"""Of the probit share on log position, which is 1 over the SD of log pace; and the SD of its log.
+Paces are taken to have an SD of 25%, and within 9% to 67%."""
 TAIL = 0.85
 """The rise of a curve from this share of the form on shows how it would go on past the end."""
-TYPICAL_SLOPE = 5.0
-"""Of the probit share on log position: examinees' paces have an SD of about 20%."""
+BACKGROUND = 0.02
+"""A rise this small may be those who stop for other reasons, however many examinees show it."""
+COMPARED_AT = np.array([0.7, 0.8, 0.9, 1.0])
+"""The shares of the form at which two curves are matched."""
+GAINS = np.linspace(0, 1.6, 33)
+GAIN_SD = 0.3
+"""Of the prior that holds an estimated gain near a plausible one."""
+INFORMATIVE = 2.0
+"""The least chi-square between the best and the worst gain for the data to have a say, as in AIC."""
+_ALIKE = 0.01
+"""Conditions whose time for an item differs by less than this cannot show a gain."""
+_TINY = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +64,13 @@ class Condition:
 
     @cached_property
     def tail_trust(self) -> float:
-        """From 0 to 1: how far the curve rises enough near its end to show a slope."""
+        """The weight of the tail's own slope against the typical one.
+
+        The log of a slope seen in m examinees has a variance of 1 / m.
+        """
         start, end = self.at(np.array([[TAIL, 1.0]]))[0]
-        rise = max(end - start, 0)
-        return float(rise / (rise + 0.02 + 5 / self.n))
+        rise = max(end - start, _TINY)
+        return float(rise / (rise + BACKGROUND + 1 / (self.n * SLOPE_SD**2)))
 
     def at(self, share: Floats) -> Floats:
         """The curve at (rows or 1, places) shares of the form; level past its end."""
@@ -78,11 +86,12 @@ class Condition:
         Nobody saw that time. The curve goes on as a lognormal one, at the slope of its own tail
         as far as there is a tail, and `shock` (rows, 1) spreads the slope.
         """
-        ends = self.at(np.array([[TAIL, 1.0]]))
-        start, end = np.hsplit(ndtri(np.clip(ends, 1e-4, 1 - 1e-4)), 2)
-        trust = self.tail_trust
-        seen = np.clip((start - end) / np.log(TAIL), 1, 4 * TYPICAL_SLOPE)
-        slope = seen**trust * TYPICAL_SLOPE ** (1 - trust) * np.exp((0.55 - 0.3 * trust) * shock)
+        half_a_person, trust = 0.5 / self.n, self.tail_trust
+        ends = np.clip(self.at(np.array([[TAIL, 1.0]])), half_a_person, 1 - half_a_person)
+        start, end = np.hsplit(ndtri(ends), 2)
+        ratio = np.maximum((start - end) / np.log(TAIL) / TYPICAL_SLOPE, _TINY)
+        seen = np.clip(np.log(ratio), -3 * SLOPE_SD, 3 * SLOPE_SD)
+        slope = TYPICAL_SLOPE * np.exp(trust * seen + np.sqrt(1 - trust) * SLOPE_SD * shock)
         return self.at(share) + ndtr(end + slope * np.log(np.maximum(share, 1))) - ndtr(end)
 
 
@@ -98,8 +107,8 @@ class Projection:
     """(3, rows, 1) standard normal, and 0 for the estimate."""
 
     @classmethod
-    def of(cls, conditions: tuple[Condition, ...]) -> "Projection":
-        rng = np.random.default_rng(0)
+    def of(cls, conditions: tuple[Condition, ...], seed: int) -> "Projection":
+        rng = np.random.default_rng(seed)
         rows = len(conditions[0].curve)
         prior, shocks = rng.uniform(*PLAUSIBLE_GAINS, (2, rows)), rng.normal(size=(3, rows, 1))
         prior[:, 0], shocks[:, 0] = 1, 0
@@ -116,16 +125,16 @@ class Projection:
     def affected(self, minutes: Floats, items: int, share: float) -> tuple[Floats, Floats, Floats]:
         """The estimate and its 95% limits at one share of the form, for each of `minutes`.
 
-        A condition counts for more the more sat it and the nearer it is, and for less the further
-        its curve must be extended, above all if it has no tail to go by.
+        A condition counts by its examinees over its squared distance, so a tested one gives its own
+        figure. One whose curve must be extended counts only as far as it has a tail to go by.
         """
         target = position_at(share, items) / items
         facts = [(c.minutes, c.items, c.n, c.tail_trust) for c in self.conditions]
         sat, length, n, trust = np.array(facts).T[..., None]
         more_time, more_items = np.log(minutes / sat), np.log(items / length)
         distance = np.hypot(more_time, more_items)
-        unseen = np.maximum(np.log(target) + more_items - more_time, 0) * (2.5 - 2.2 * trust)
-        weight = 1 / (NOISE**2 / n + (DRIFT * distance) ** 2 + unseen**2)
+        extended = np.log(target) + more_items > more_time
+        weight = n * np.where(extended, trust, 1) / (distance + _TINY) ** 2
         weight /= weight.sum(axis=0)
 
         drift, tail, misfit = self.shocks
@@ -159,7 +168,7 @@ def _pairs(
     pairs = []
     for condition in sorted(conditions, key=lambda condition: condition.time_per_item):
         tight = tightest.setdefault(family(condition), condition)
-        if condition.time_per_item > 1.01 * tight.time_per_item:
+        if condition.time_per_item > (1 + _ALIKE) * tight.time_per_item:
             pairs.append((tight, condition))
     return pairs
 
@@ -183,7 +192,7 @@ def _gain(pairs: list[tuple[Condition, Condition]], prior: Floats) -> Floats | N
     # A parabola through the best three places the minimum between the grid's points.
     best = np.clip(cost.argmin(axis=1), 1, len(GAINS) - 2)
     left, middle, right = np.take_along_axis(cost, best[:, None] + [-1, 0, 1], axis=1).T
-    vertex = (left - right) / (2 * np.maximum(left - 2 * middle + right, 1e-9))
+    vertex = (left - right) / (2 * np.maximum(left - 2 * middle + right, _TINY))
     gain = GAINS[best] + np.clip(vertex, -1, 1) * GAINS[1]
     gain[0] = np.median(gain)
     return gain
