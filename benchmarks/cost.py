@@ -14,8 +14,7 @@ import pandas as pd
 
 import speeddash
 from benchmarks.tables import print_table
-from speeddash.review.cost import points_lost
-from speeddash.review.passes import Cut, passes_lost
+from speeddash.review.cost import passes_lost, points_lost
 from speeddash.simulation.clock import HABITS, MIXED, simulate
 
 CUT = 24
@@ -42,7 +41,7 @@ def replication(seed, name, examinees=1000, times=False):
     truths = (np.average(each, weights=data.weight) for each in (sitting.points_lost, passed))
     found = (
         points_lost(review).loc[0, ["points", "low", "high"]],
-        passes_lost(review, (Cut(CUT),)).loc[0, ["lost", "low", "high"]],
+        passes_lost(review, CUT).loc[0, ["lost", "low", "high"]],
     )
     rows = [[truth, *figures] for truth, figures in zip(truths, found, strict=True)]
     return pd.DataFrame(rows, ["points", "passes"], ["truth", "estimate", "low", "high"])

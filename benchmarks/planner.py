@@ -16,8 +16,8 @@ import pandas as pd
 import speeddash
 from benchmarks.tables import print_table
 from speeddash.conditions.curves import position_at
-from speeddash.review import projection
 from speeddash.review.planner import plan
+from speeddash.review.planning import projection
 from speeddash.review.review import Review
 from speeddash.simulation.clock import MIXED, Group, simulate
 

@@ -13,13 +13,13 @@ def switching(review: Review) -> bool:
 
 def no_guessing(review: Review) -> bool:
     """Whether the test is in and finds no guessing, so that what the model shows may be noise."""
-    test = review.switching_test if switching(review) and review.converged else None
+    test = review.switching_test if review.method.sees_guessing and review.converged else None
     return test is not None and not test.found
 
 
 def no_sign(review: Review) -> bool:
     """Whether neither guesses nor blanks show that anyone ran out of time."""
-    return switching(review) and no_guessing(review) and not review.speeded
+    return no_guessing(review) and not review.speeded
 
 
 def trusted(review: Review) -> bool:
@@ -28,14 +28,18 @@ def trusted(review: Review) -> bool:
     return review.has_intervals and review.converged and not doubtful
 
 
-def caution(review: Review) -> str:
-    """A sentence to append, with its leading space; nothing when the figures can be trusted."""
+def cautions(review: Review) -> tuple[str, ...]:
+    """A finding's warnings; none when its figures can be trusted."""
     if not review.converged:
-        return " The fit did not converge, so these figures cannot be relied on."
+        return ("The fit did not converge, so these figures cannot be relied on.",)
     if not review.method.sees_guessing:
-        return " This model sees blanks only, not guessing."
+        return ("This model sees blanks only, not guessing.",)
     if not review.method.clears:
-        return f" {review.method.caveat.split(', so')[0]}."
-    if review.doubts:
-        return " The guessing counted here is in doubt: the Technical view says why."
-    return "" if review.has_intervals else " These are first estimates, without intervals."
+        return (review.method.caveat,)
+    if any(section.doubts for section in review.sections.values()):
+        return ("What looks like guessing here may be something else: the verdict says what.",)
+    return () if review.has_intervals else ("These are first estimates, without intervals.",)
+
+
+def caution(review: Review) -> str:
+    return "".join(f" {one}" for one in cautions(review))

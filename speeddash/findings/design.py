@@ -4,43 +4,44 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats
-from speeddash.conditions.groups import EVERYONE
-from speeddash.conditions.minutes import examinee_minutes
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.views import scope
-from speeddash.findings.words import count
+from speeddash.findings.scope import scope
+from speeddash.findings.words import condition, count
 from speeddash.review.review import Review
 
 METHOD = "The examinees who answered anything and were not excluded, and their mean points."
 
 
 def design(review: Review, display: Display) -> Finding:
-    """A row for each condition on show."""
-    data, groups = review.data, review.groups
-    minutes = examinee_minutes(data, review.settings, groups)
-    members = {label: np.isin(groups.cell, cells) for label, cells in display.shown(review).items()}
+    """A row for each section and condition on show."""
+    review = review.with_units
     table = pd.DataFrame(
         {
-            "Condition": "All examinees" if label == EVERYONE else label,
-            "Examinees": int(rows.sum()),
-            "Items": _range(data.length[rows]),
-            "Minutes": _range(minutes[rows]),
-            "Mean score": np.average(data.total[rows], weights=data.weight[rows]),
+            "Section": title,
+            "Condition": condition(label),
+            "Examinees": len(rows),
+            "Items": _range(part.data.length[rows]),
+            "Minutes": _range(part.sample.minutes[rows]),
+            "Mean score": np.average(part.data.total[rows], weights=part.data.weight[rows]),
         }
-        for label, rows in members.items()
+        for title, part in review.sections.items()
+        for label, rows in display.members(part).items()
     )
-    everyone = np.any(list(members.values()), axis=0)
-    sentence = f"{count(int(everyone.sum()), 'examinee')} sat {_range(data.length[everyone])} items"
-    if limits := _range(minutes[everyone]):
+    rows, groups, sections = display.rows(review), len(display.shown(review)), review.sections
+    sentence = f"{count(len(rows), 'examinee')} sat {_range(review.data.length[rows])} items"
+    if limits := _range(np.sum([part.sample.minutes[rows] for part in sections.values()], axis=0)):
         sentence += f" in {limits} minutes"
-    if len(members) > 1:
-        sentence += f", in {len(members)} groups"
+    if len(sections) > 1:
+        sentence += f", in {len(sections)} timed sections"
+    if groups > 1:
+        sentence += f", in {groups} groups"
+    unused = ["Minutes"] * (not any(table["Minutes"])) + ["Section"] * (len(sections) == 1)
     return Finding(
         key="design",
         title="Design",
         sentence=f"{sentence}.",
-        table=table if limits else table.drop(columns="Minutes"),
+        table=table.drop(columns=unused),
         method=METHOD,
         slide=True,
         scope=scope(review, display),

@@ -2,20 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from speeddash.arrays import Ints
 from speeddash.figures.theme import Style, Theme
+from speeddash.review.cost import Cut
+from speeddash.review.members import groups_of, members
 from speeddash.review.review import Review
-from speeddash.review.verdict import Tolerance
-
-
-@dataclass(frozen=True)
-class Cut:
-    """A score that passes, or that reaches a grade."""
-
-    score: float
-    """In points or, below 1, as a share of the form's points."""
-    group: str | None = None
-    """The level, such as a form's name, whose examinees it applies to. None: everyone."""
+from speeddash.review.verdict import FAILS, Tolerance, verdicts
 
 
 @dataclass(frozen=True)
@@ -63,22 +57,42 @@ class Display:
         """The columns that tell the groups shown apart."""
         return tuple(name for name in review.settings.by if self.by is None or name in self.by)
 
+    def part(self, review: Review) -> Review:
+        """The review of the section on display, labelled for people to read."""
+        review = review.with_units
+        if self.section in (sections := review.sections) or len(sections) == 1:
+            return sections.get(self.section or "", review)
+        judged = verdicts(review, self.tolerance, self.columns(review))
+        return sections[next((v for v in judged if v.outcome == FAILS), judged[0]).section]
+
     def shown(self, review: Review) -> dict[str, Ints]:
         """The cells of each group on show. Hiding every group hides none."""
-        pooled = review.groups.pooled(self.columns(review))
+        pooled = groups_of(review).pooled(self.columns(review))
         return {label: pooled[label] for label in pooled if label not in self.hidden} or pooled
+
+    def cells(self, review: Review) -> Ints:
+        """The cells of all groups on show."""
+        return np.sort(np.concatenate(list(self.shown(review).values())))
+
+    def members(self, review: Review) -> dict[str, Ints]:
+        """The rows of the examinees of each group on show."""
+        return {label: members(review, self.columns(review))[label] for label in self.shown(review)}
+
+    def rows(self, review: Review) -> Ints:
+        """The rows of all examinees on show."""
+        return np.concatenate(list(self.members(review).values()))
 
     def left_out(self, review: Review) -> list[str]:
         """The labels of the groups that are hidden."""
-        shown = self.shown(review)
-        return [label for label in review.groups.pooled(self.columns(review)) if label not in shown]
+        shown, pooled = self.shown(review), groups_of(review).pooled(self.columns(review))
+        return [label for label in pooled if label not in shown]
 
     def curve_axis(self, review: Review) -> str:
         """Forms of different lengths are best compared by share, as the tolerance does."""
-        return self.axis or ("share" if len(set(review.groups.cell_length)) > 1 else "position")
+        return self.axis or ("share" if np.ptp(groups_of(review).cell_length) else "position")
 
     def colors(self, review: Review) -> dict[str, str]:
         return {label: style.color for label, style in self.styles(review).items()}
 
     def styles(self, review: Review) -> dict[str, Style]:
-        return self.theme.styles(review.groups, self.columns(review))
+        return self.theme.styles(groups_of(review), self.columns(review))

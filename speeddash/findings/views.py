@@ -3,24 +3,35 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from speeddash.findings import time
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.items import corrected as items
 from speeddash.findings.items import diagnostics
 from speeddash.findings.items import difficulty as time_limit_items
-from speeddash.findings.plan import projection as plan
-from speeddash.findings.scores import cost
-from speeddash.findings.technical import fit as technical
-from speeddash.findings.technical import tables
-from speeddash.findings.verdict import conditions as verdict
-from speeddash.findings.verdict import curves, differences, indices, switching
-from speeddash.findings.who import ability, subgroups, surface
-from speeddash.findings.who import speed as time_limit
-from speeddash.findings.words import listed, name
+from speeddash.findings.plan import projection, sections
+from speeddash.findings.scope import scope
+from speeddash.findings.scores import ability as corrected
+from speeddash.findings.scores import anchors, fluidity, passes, points
+from speeddash.findings.technical import fit, rivals, tables
+from speeddash.findings.verdict import conditions, curves, differences, extra_time, indices, signs
+from speeddash.findings.who import ability, fairness, speed, subgroups, surface
 from speeddash.review.review import Review
 
 Part = Callable[[Review, Display], list[Finding]]
-"""Gives no findings where it does not apply to the review."""
+"""Takes the review of the section on display, and gives no findings where it does not apply."""
+
+OF_ALL_SECTIONS: set[Part] = {
+    conditions.verdict,
+    extra_time.extra_time,
+    passes.passes,
+    passes.on_scale,
+    sections.sections,
+    fit.convergence,
+    fit.notes,
+    fit.settings,
+}
+"""The parts that take the review of the whole test instead."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +41,15 @@ class View:
     parts: tuple[Part, ...]
 
     def __call__(self, review: Review, display: Display) -> list[Finding]:
-        found = (finding for part in self.parts for finding in part(review, display))
-        return [replace(one, scope=scope(review, display, one.whole)) for one in found]
-
-
-def scope(review: Review, display: Display, whole: bool = False) -> str:
-    """Says that groups are hidden, or that a `whole` finding counts them all the same."""
-    if not (hidden := display.left_out(review)):
-        return ""
-    names = listed(map(name, hidden))
-    return f"This covers everyone, including the hidden {names}." if whole else f"Hidden: {names}."
+        review, found = review.with_units, []
+        for part in self.parts:
+            covered = review if part in OF_ALL_SECTIONS else display.part(review)
+            section = "" if covered is review else covered.section
+            found += [
+                replace(one, scope=scope(covered, display, one.whole, section))
+                for one in part(covered, display)
+            ]
+        return found
 
 
 VIEWS = {
@@ -47,11 +57,12 @@ VIEWS = {
         "Verdict",
         "Which limit is acceptable?",
         (
-            verdict.verdict,
+            conditions.verdict,
             curves.curves,
             curves.blank_or_guessed,
+            extra_time.extra_time,
             differences.differences,
-            switching.switching_test,
+            signs.signs,
             indices.traditional,
         ),
     ),
@@ -60,20 +71,22 @@ VIEWS = {
         "Who runs out of time, and where?",
         (
             surface.surface,
-            time_limit.who,
+            speed.speed,
             ability.ability_range,
             surface.examinee,
-            ability.group_ability,
+            fairness.fairness,
             subgroups.subgroups,
+            ability.group_ability,
         ),
     ),
+    "time": View("Time", "How did they use the time?", time.PARTS),
     "items": View(
         "Items",
         "Did time pressure distort the items?",
         (
             items.corrected_items,
             time_limit_items.items,
-            cost.anchors,
+            anchors.anchors,
             diagnostics.residuals,
             diagnostics.fit_of_items,
             diagnostics.passages,
@@ -82,18 +95,21 @@ VIEWS = {
         ),
     ),
     "scores": View(
-        "Scores", "What did it cost?", (cost.cost, ability.corrected_ability, time_limit.scores)
+        "Scores",
+        "What did it cost?",
+        (points.points, passes.passes, passes.on_scale, corrected.ability, fluidity.fluidity),
     ),
-    "plan": View("Plan", "What if we change it?", (plan.plan,)),
+    "plan": View("Plan", "What if we change it?", (projection.plan, sections.sections)),
     "technical": View(
         "Technical",
         "Can I trust it?",
         (
-            technical.convergence,
-            technical.notes,
+            fit.convergence,
+            rivals.rivals,
+            fit.notes,
             time_limit_items.model_fit,
-            technical.side_by_side,
-            technical.settings,
+            fit.side_by_side,
+            fit.settings,
             tables.sample,
             tables.switch_table,
             tables.estimators,

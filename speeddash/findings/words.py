@@ -9,6 +9,8 @@ from speeddash.conditions.groups import EVERYONE
 
 HEADLINE_WORDS = 20
 """The most that a headline may have. A user's label counts as one word."""
+NEGLIGIBLE = 0.005
+"""A share under this rounds to none."""
 LONGEST_NAMES = 45
 """In characters. A longer list of groups is counted, not named."""
 
@@ -33,7 +35,12 @@ def in_ten(share: float) -> str:
 
 def span(low: float, high: float) -> str:
     """A range of shares. Its ends are rounded plainly, since "under 1% to 4%" misreads."""
-    return percent(high) if high < 0.005 else f"{low:z.0%} to {high:z.0%}"
+    return percent(high) if high < NEGLIGIBLE else f"{low:z.0%} to {high:z.0%}"
+
+
+def at_most(share: float) -> str:
+    """An upper limit of a share."""
+    return "under 1%" if share < NEGLIGIBLE else f"at most {share:.0%}"
 
 
 def between(low: float, high: float, brief: bool = False) -> str:
@@ -105,3 +112,8 @@ def capital(text: str) -> str:
 def paragraph(*sentences: str | None) -> str:
     """The sentences that are not empty, as one text."""
     return " ".join(filter(None, sentences))
+
+
+def condition(label: str) -> str:
+    """A group in a table."""
+    return "All examinees" if label == EVERYONE else label

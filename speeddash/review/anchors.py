@@ -5,7 +5,7 @@ import pandas as pd
 
 from speeddash.arrays import Floats
 from speeddash.conditions.curves import interval
-from speeddash.conditions.placing import by_position
+from speeddash.conditions.placing import placing
 from speeddash.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_found
@@ -23,11 +23,12 @@ def anchors(review: Review) -> pd.DataFrame:
 
     `shift` is the ordinary difficulty minus the corrected one, which guesses cause. An item is
     `unfit` when guessing was found, and the shift reaches `LARGEST_SHIFT` with an interval above
-    zero. `blank_shift` is what scoring not-reached items as wrong would add.
+    zero. `drop` is what the guesses take off its proportion correct, and `blank_shift` what
+    scoring not-reached items as wrong would add.
     """
-    fit, curves, size = review.scale.corrected, review.curves, review.groups.cell_size
-    place = by_position(review.sample, np.eye(len(fit.b))) * size[:, None, None]
-    place = place.reshape(-1, len(fit.b)) / np.maximum(place.sum(axis=(0, 1)), 1e-9)
+    fit, curves, size = review.scale.corrected, review.curves, review.groups.cell_weight
+    place = placing(review.sample) * size.repeat(curves.affected.shape[1])[:, None]
+    place = place / np.maximum(place.sum(axis=0), 1e-9)
     blank, affected = curves.not_reached.ravel() @ place, curves.affected.ravel() @ place
 
     ability = size @ fit.joint.sum(axis=1) / size.sum()
@@ -46,7 +47,7 @@ def anchors(review: Review) -> pd.DataFrame:
         moved = by_guesses(curves.draws.reshape(len(curves.draws), -1) @ place)
         # The two estimates share their error, except as far as guesses have replaced answers.
         error = review.items["b_se"].to_numpy() * np.sqrt(guessed(affected))
-        noise = error * np.random.default_rng(0).standard_normal(moved.shape)
+        noise = error * np.random.default_rng(review.settings.seed).standard_normal(moved.shape)
         draws = shift + moved - by_guesses(affected) + noise
     low, high = interval(shift, draws)
     columns = {
@@ -57,6 +58,7 @@ def anchors(review: Review) -> pd.DataFrame:
         "shift": shift,
         "low": low,
         "high": high,
+        "drop": guessed(affected) * (unhurried - fit.chance),
         "unfit": guessing_found(review) & (shift >= LARGEST_SHIFT) & (low > 0),
         "not_reached": blank,
         "blank_shift": np.where(steady, _shift_to(unhurried * (1 - blank), easiness), np.nan),

@@ -76,7 +76,7 @@ def blank_rates(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFra
 def _counts(review: Review) -> dict[str, np.ndarray]:
     """For each examinee, over the items that are scored."""
     data = review.data
-    scored = data.placed(data.included_items)
+    scored = data.placed(data.counted)
     right, omitted, unreached, given = (
         (kind & scored).sum(axis=1, dtype=np.int16)
         for kind in (data.right, data.omitted, data.not_reached, data.presented)

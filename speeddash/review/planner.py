@@ -1,18 +1,22 @@
-"""What another limit or length would do, from a review's curves alone. Nothing is refitted."""
+"""What another limit or length would do. Nothing is refitted, and no verdict is contradicted."""
 
-from dataclasses import dataclass
-from math import ceil, floor
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from speeddash.arrays import Floats, Ints
-from speeddash.conditions.minutes import group_minutes
 from speeddash.errors import InputError
 from speeddash.memo import remembered
-from speeddash.review.projection import Condition, Projection
+from speeddash.review.planning.projection import Condition, Projection
+from speeddash.review.planning.tested import (  # noqa: F401
+    items_in_reach,
+    minutes_in_reach,
+    minutes_step,
+    tested,
+    usual,
+)
 from speeddash.review.review import Review
-from speeddash.review.skipping import skipped_share
 from speeddash.review.verdict import (
     FAILS,
     MEETS,
@@ -20,47 +24,44 @@ from speeddash.review.verdict import (
     UNSURE,
     Check,
     Tolerance,
+    Verdict,
     checks_of,
     guessing_doubt,
+    verdicts,
     withheld,
 )
 
-REACH = 0.25
-"""How far outside what was observed the minutes, the items, and the time for an item may go."""
+By = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
 class Option:
-    """One limit and length, observed or projected, at the tolerance's checkpoints."""
+    """One limit and length, tested or projected, at the tolerance's checkpoints."""
 
     minutes: float
     items: int
     checks: tuple[Check, ...]
+    outcome: str = NONE
 
-    @property
-    def within(self) -> bool:
-        return all(check.outcome == MEETS for check in self.checks)
-
-    @property
-    def over(self) -> bool:
-        return any(check.outcome == FAILS for check in self.checks)
+    def as_easy_as(self, other: "Option") -> bool:
+        return self.minutes >= other.minutes and self.items <= other.items
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     chosen: Option
-    outcome: str
-    """Of `chosen`, by the rules of the verdict."""
     line: tuple[Option, ...]
     """Every limit within reach at the chosen length, from short to long."""
     observed: tuple[Option, ...]
+    """The conditions that were tested, each with the outcome of its verdicts."""
     shortest: float | None
-    """The limit from which the whole band stays within the tolerance, if it comes within reach.
-
-    Under a model that sees only blanks, it is no more than the least that could do.
-    """
+    """The shortest limit that meets the tolerance, if one comes within reach."""
     likely: float | None
-    """The same for the projection without its band."""
+    """The limit from which the estimate, without its band, stays within the tolerance."""
+
+    @property
+    def outcome(self) -> str:
+        return self.chosen.outcome
 
 
 def plan(
@@ -68,8 +69,24 @@ def plan(
     minutes: float | None = None,
     items: int | None = None,
     tolerance: Tolerance | None = None,
+    by: By = None,
 ) -> Plan:
-    """Project the review to `minutes` and `items`; by default, to the most common condition."""
+    """Project a review to another limit or length.
+
+    Args:
+        review: Of a test under one clock, or one of `review.sections`.
+        minutes: The limit to judge; by default the one that most examinees had.
+        items: The length to judge; by default the one that most examinees had.
+        tolerance: By default the ETS rule, guessers included.
+        by: The columns whose groups must each meet it; by default all that were compared.
+
+    Returns:
+        The `chosen` option with its `checks` and `outcome`, and the `shortest` limit that meets
+        the tolerance. A condition that was tested has its own figures and verdict.
+
+    Raises:
+        InputError: The limit is unknown, or the option is too far from what was tested.
+    """
     tolerance = tolerance or Tolerance()
     items = usual(review).items if items is None else items
     minutes = usual(review).minutes if minutes is None else minutes
@@ -79,115 +96,132 @@ def plan(
             f"{minutes:g} minutes for {items} items is too far from what examinees sat to "
             f"project. Choose from {limits[0]:g} to {limits[-1]:g} minutes, or field-test it."
         )
-    line = _line(review, items, tolerance)
-    (chosen,) = _options(review, np.array([minutes]), items, tolerance)
-    observed = tuple(
-        Option(*sat, checks_of(review.curves, cells, tolerance))
-        for sat, cells in _cells(review).items()
+    line, observed = (
+        _options(review, tuple(limits), items, tolerance, by),
+        _seen(review, tolerance, by),
     )
-
-    def safe(option: Option) -> bool:
-        """No projection overrules a condition that was seen to fail with as much time or more."""
-        easier = (o for o in observed if o.minutes >= option.minutes and o.items <= option.items)
-        return option.within and not any(seen.over for seen in easier)
-
-    expected = [all(c.affected <= c.tolerance for c in option.checks) for option in line]
-    blanks_only = not review.method.sees_guessing
-    if withheld(review) or (guessing_doubt(review) and not blanks_only):
-        return Plan(chosen, NONE, line, observed, None, None)
-    meets = safe(chosen) and not blanks_only
-    outcome = MEETS if meets else FAILS if _fails(review, chosen) else UNSURE
-    shortest = _from_which(limits, [safe(option) for option in line])
-    return Plan(chosen, outcome, line, observed, shortest, _from_which(limits, expected))
+    known = (option for option in line if option.minutes == minutes)
+    chosen = next(known, None) or _options(review, (minutes,), items, tolerance, by)[0]
+    failing = max((option.minutes for option in line if option.outcome == FAILS), default=0)
+    meeting = (option.minutes for option in line if option.outcome == MEETS)
+    shortest = next((limit for limit in meeting if limit > failing), None)
+    over = [o.minutes for o in line if any(c.affected > c.tolerance for c in o.checks)]
+    likely = next((limit for limit in limits.tolist() if limit > max([failing, *over])), None)
+    return Plan(chosen, line, observed, shortest, None if withheld(review) else likely)
 
 
 @remembered
-def projection(review: Review) -> Projection:
+def projection(review: Review, cells: tuple[tuple[int, ...], ...] | None = None) -> Projection:
+    """From everyone in each tested condition, or from the given `cells` of each."""
     size, curves = review.groups.cell_size, review.curves
+    pools = [one.cells for one in tested(review)] if cells is None else map(np.array, cells)
     conditions = (
-        Condition.observed(minutes, int(size[cells].sum()), curves.by_position(cells))
-        for (minutes, _), cells in _cells(review).items()
+        Condition.observed(one.minutes, int(size[own].sum()), curves.by_position(own))
+        for one, own in zip(tested(review), pools, strict=True)
     )
-    return Projection.of(tuple(conditions))
+    return Projection.of(tuple(conditions), review.settings.seed)
 
 
-def usual(review: Review) -> Condition:
-    return max(projection(review).conditions, key=lambda condition: condition.n)
-
-
-def items_in_reach(review: Review) -> range:
-    lengths = [condition.items for condition in projection(review).conditions]
-    return range(ceil(min(lengths) * (1 - REACH)), floor(max(lengths) * (1 + REACH)) + 1)
-
-
-def minutes_step(review: Review) -> float:
-    shortest = min(condition.minutes for condition in projection(review).conditions)
-    return next((step for step in (1, 0.5, 0.1) if shortest >= 16 * step), shortest / 20)
-
-
-def minutes_in_reach(review: Review, items: int) -> Floats:
-    """The limits that can be projected for this many items, in steps of `minutes_step`."""
-    lengths = items_in_reach(review)
-    if items not in lengths:
-        raise InputError(
-            f"{items} items is too far from what examinees sat to project. Choose from "
-            f"{lengths[0]} to {lengths[-1]} items, or field-test it."
-        )
-    sat = np.array([(c.minutes, c.time_per_item * items) for c in projection(review).conditions])
-    low, high = sat.min(axis=0).max() * (1 - REACH), sat.max(axis=0).min() * (1 + REACH)
-    step = minutes_step(review)
-    return np.round(np.arange(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1) * step, 6)
+def together(judged: Iterable[Verdict]) -> str:
+    """The outcome of several conditions as one: it meets if all do, and fails if any does."""
+    outcomes = {FAILS if verdict.failing else verdict.outcome for verdict in judged}
+    return next(outcome for outcome in (NONE, FAILS, UNSURE, MEETS) if outcome in outcomes)
 
 
 @remembered
-def _cells(review: Review) -> dict[tuple[float, int], Ints]:
-    """The cells of each limit and length. Groups without one known limit are left out."""
-    groups = review.groups
-    minutes = group_minutes(review.data, review.settings, groups)[groups.cell_group]
-    if np.isnan(minutes).all():
-        column = review.settings.minutes or review.data.limit_column
-        raise InputError(
-            f"To plan another limit, each group must have one limit. Compare groups by '{column}'."
-            if isinstance(column, str)
-            else "To plan another limit, say how many minutes examinees had."
+def _judged(review: Review, tolerance: Tolerance, by: By) -> list[list[tuple[Verdict, Ints]]]:
+    """For each tested condition, the verdicts on it and their cells."""
+    pools = review.groups.pooled(by)
+    judged = [
+        [
+            (verdict, cells)
+            for verdict in verdicts(review, tolerance, by)
+            if np.isin(cells := pools[verdict.label], one.cells).any()
+        ]
+        for one in tested(review)
+    ]
+    pairs = zip(judged, tested(review), strict=True)
+    apart = all(np.isin(cells, one.cells).all() for own, one in pairs for _, cells in own)
+    return judged if apart or by is None else _judged(review, tolerance, None)
+
+
+def _seen(review: Review, tolerance: Tolerance, by: By) -> tuple[Option, ...]:
+    return tuple(
+        Option(
+            one.minutes,
+            one.items,
+            checks_of(review.curves, one.cells, tolerance),
+            together(verdict for verdict, _ in own),
         )
-    sat = pd.DataFrame({"minutes": minutes, "items": groups.cell_length}).dropna()
-    return {
-        (float(part["minutes"].iloc[0]), int(part["items"].iloc[0])): part.index.to_numpy()
-        for _, part in sat.groupby(["minutes", "items"])
-    }
+        for one, own in zip(tested(review), _judged(review, tolerance, by), strict=True)
+    )
 
 
 @remembered
-def _line(review: Review, items: int, tolerance: Tolerance) -> tuple[Option, ...]:
-    return _options(review, minutes_in_reach(review, items), items, tolerance)
-
-
 def _options(
-    review: Review, minutes: Floats, items: int, tolerance: Tolerance
+    review: Review, minutes: tuple[float, ...], items: int, tolerance: Tolerance, by: By
 ) -> tuple[Option, ...]:
+    """The figures are everyone's, but a limit is cleared only for the group that fares worst."""
+    judged, seen = _judged(review, tolerance, by), _seen(review, tolerance, by)
+    options = worst = _projected(projection(review), np.array(minutes), items, tolerance)
+    if any(len(own) > 1 for own in judged):
+        cells = (max(own, key=lambda pair: pair[0].checks[-1].high)[1] for own in judged)
+        inside = (
+            np.intersect1d(c, one.cells) for c, one in zip(cells, tested(review), strict=True)
+        )
+        worst = _projected(
+            projection(review, tuple(map(tuple, inside))), np.array(minutes), items, tolerance
+        )
+    trusted = _trusted(review, [verdict for own in judged for verdict, _ in own])
+    known = {(option.minutes, option.items): option for option in seen}
+    return tuple(
+        known.get((option.minutes, items))
+        or replace(option, outcome=_outcome(option, _by_bands(own.checks), seen, trusted))
+        for option, own in zip(options, worst, strict=True)
+    )
+
+
+def _projected(
+    projection: Projection, minutes: Floats, items: int, tolerance: Tolerance
+) -> list[Option]:
     checks = [
         [
             Check(share, most, np.nan, *figures)
-            for figures in np.transpose(projection(review).affected(minutes, items, share)).tolist()
+            for figures in np.transpose(projection.affected(minutes, items, share)).tolist()
         ]
         for share, most in tolerance.checkpoints
     ]
     each = zip(minutes.tolist(), zip(*checks, strict=True), strict=True)
-    return tuple(Option(limit, items, own) for limit, own in each)
+    return [Option(limit, items, own) for limit, own in each]
 
 
-def _fails(review: Review, option: Option) -> bool:
-    """Over the tolerance by more than skipping explains."""
-    cells = np.concatenate(list(_cells(review).values()))
-    return any(
-        check.low - skipped_share(review, cells, check.share) > check.tolerance
-        for check in option.checks
-        if check.outcome == FAILS
-    )
+def _by_bands(checks: tuple[Check, ...]) -> str:
+    outcomes = {check.outcome for check in checks}
+    return next(outcome for outcome in (FAILS, UNSURE, MEETS) if outcome in outcomes)
 
 
-def _from_which(limits: Floats, good: list[bool]) -> float | None:
-    """The shortest limit that is good, as are all the longer ones."""
-    lasting = np.logical_and.accumulate(good[::-1]).sum()
-    return float(limits[-lasting]) if lasting else None
+def _trusted(review: Review, judged: list[Verdict]) -> set[str]:
+    """The outcomes that a band may decide: not one that a verdict declined to draw from its own."""
+    if withheld(review):
+        return set()
+    declined = {_by_bands(one.checks) for one in judged if one.outcome == UNSURE}
+    if guessing_doubt(review):
+        declined |= {MEETS, FAILS} if review.method.sees_guessing else {MEETS}
+    return {MEETS, FAILS} - declined
+
+
+def _outcome(option: Option, by_bands: str, seen: tuple[Option, ...], trusted: set[str]) -> str:
+    """What was tested outranks what is projected."""
+    easier = {one.outcome for one in seen if one.as_easy_as(option)}
+    harder = {one.outcome for one in seen if option.as_easy_as(one)}
+    projected = by_bands if by_bands in trusted else UNSURE
+    if seen[0].outcome == NONE:
+        return NONE
+    if MEETS in harder:
+        return UNSURE if FAILS in easier else MEETS
+    if FAILS in (*easier, projected):
+        return FAILS
+    # Answers do not show how much time the finishers had to spare.
+    tightest = min(one.minutes / one.items for one in seen)
+    untested = option.minutes < seen[0].minutes or option.minutes / option.items < tightest
+    return UNSURE if UNSURE in easier or untested else projected

@@ -1,33 +1,27 @@
 """What another limit or length would do, and what that projection rests on."""
 
-import numpy as np
 import pandas as pd
 
 from speeddash.conditions.curves import interval
 from speeddash.errors import InputError
 from speeddash.figures.plan import plan_chart
-from speeddash.findings.caution import caution
+from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import between, count, listed, percent
+from speeddash.findings.plan.choice import choice
+from speeddash.findings.words import between, capital, fitting, minutes, paragraph, percent
 from speeddash.review import planner
 from speeddash.review.planner import Option, Plan
-from speeddash.review.projection import PLAUSIBLE_GAINS, Projection
+from speeddash.review.planning.projection import PLAUSIBLE_GAINS, Projection
+from speeddash.review.planning.tested import REACH
 from speeddash.review.review import Review
-from speeddash.review.verdict import (
-    FAILS,
-    MEETS,
-    NONE,
-    UNSURE,
-    guessing_doubt,
-    place,
-    withheld,
-)
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, guessing_doubt, place, withheld
 
+KEY, TITLE = "plan", "Another limit or length"
 OUTCOMES = {
-    MEETS: " That meets the tolerance.",
-    FAILS: " That fails the tolerance.",
-    UNSURE: " Whether that meets the tolerance is open.",
+    MEETS: ", which is within the tolerance",
+    FAILS: ", which is too many",
+    UNSURE: ", which may be too many",
     NONE: "",
 }
 METHOD = (
@@ -37,7 +31,8 @@ METHOD = (
     "how examinees adapt, items that take uneven time, and, for a tighter limit, the finishers' "
     "spare time, which nobody saw. Items are dropped from or added to the end, and are taken to "
     "need as long as the others. Nothing is projected more than "
-    f"{planner.REACH:.0%} outside the minutes, items or time for an item that examinees had."
+    f"{REACH:.0%} outside the minutes, items or time for an item that examinees had. A tested "
+    "condition keeps its own figure and verdict, and no shorter limit than those is ever cleared."
 )
 BASIS = (
     "Groups with the same limit and length are pooled, and those without one known limit are left "
@@ -47,104 +42,117 @@ BASIS = (
 
 
 def chosen(review: Review, display: Display) -> tuple[float, int]:
-    """The minutes and items on display, brought within reach."""
-    usual, lengths = planner.usual(review), planner.items_in_reach(review)
-    items = int(np.clip(display.plan_items or usual.items, lengths[0], lengths[-1]))
-    limits = planner.minutes_in_reach(review, items)
-    return float(np.clip(display.plan_minutes or usual.minutes, limits[0], limits[-1])), items
+    return choice(review, display).minutes, choice(review, display).items
 
 
 def plan(review: Review, display: Display) -> list[Finding]:
     """Nothing where the limit is unknown."""
     try:
-        projection = planner.projection(review)
+        asked = choice(review, display)
     except InputError:
         return []
-    found = planner.plan(review, *chosen(review, display), display.tolerance)
-    blanks = not review.method.sees_guessing
+    try:
+        by = display.columns(review)
+        found = planner.plan(review, asked.minutes, asked.items, display.tolerance, by)
+    except InputError as error:
+        sentence = "That limit and length are too far from what was tested."
+        return [
+            Finding(KEY, TITLE, sentence, pd.DataFrame(), METHOD, detail=str(error), whole=True)
+        ]
+    projection = planner.projection(review)
     name = "Projected" if projection.adapts else "Projected at constant pace"
-    axis = "Share who leave blanks" if blanks else "Share who run out of time"
+    axis = f"Share who {'run out of time' if review.method.sees_guessing else 'leave blanks'}"
     line, observed = _table(found.line), _table(found.observed)
     observed.insert(2, "Examinees", [condition.n for condition in projection.conditions])
+    basis, grounds = _basis(projection)
     return [
         Finding(
-            key="plan",
-            title="Another limit or length",
-            sentence=f"{_projected(found, blanks)} {_advice(review, found)}",
+            key=KEY,
+            title=TITLE,
+            sentence=_sentence(review, found),
+            detail=paragraph(_shortest(review, found), _figures(found.chosen)),
+            warnings=cautions(review),
             table=line,
             method=METHOD,
             figure=lambda: plan_chart(display.theme, found, name, axis),
             slide=True,
-            shares=tuple(line.columns[2:]),
+            shares=tuple(line.columns[3:]),
+            whole=True,
         ),
         Finding(
             key="plan-basis",
             title="What the projection rests on",
-            sentence=_basis(projection) + caution(review),
+            sentence=basis,
+            detail=grounds,
             table=observed,
             method=BASIS,
-            shares=tuple(observed.columns[3:]),
+            shares=tuple(observed.columns[4:]),
+            whole=True,
         ),
     ]
 
 
-def _projected(found: Plan, blanks: bool) -> str:
-    option = found.chosen
-    early, last = (percent(c.affected) + between(c.low, c.high, brief=True) for c in option.checks)
-    return (
-        f"With {option.minutes:g} minutes for {option.items} items, {early} would "
-        f"{'have stopped' if blanks else 'be out of time'} {place(option.checks[0].share)} and "
-        f"{last} {place(1.0)}.{OUTCOMES[found.outcome]}"
+def _sentence(review: Review, found: Plan) -> str:
+    option, sees = found.chosen, review.method.sees_guessing
+    if option in found.observed:
+        verb = "ran out of time" if sees else "left the end blank"
+    else:
+        verb = "would run out of time" if sees else "would leave the end blank"
+    last = option.checks[-1]
+    share, limit = f"{percent(last.affected)} {verb}", minutes(option.minutes)
+    end = OUTCOMES[option.outcome]
+    if option.outcome == FAILS and last.affected <= last.tolerance:
+        end = ", and it is too short"
+    elif option.outcome == UNSURE and last.affected <= last.tolerance:
+        end = ", but it could be more"
+    return fitting(
+        f"With {limit} for {option.items} items, {share}{end}.", f"With {limit}, {share}{end}."
     )
 
 
-def _advice(review: Review, found: Plan) -> str:
+def _figures(option: Option) -> str:
+    early, last = (
+        f"{percent(c.affected)}{between(c.low, c.high, brief=True)} {place(c.share)}"
+        for c in option.checks
+    )
+    return f"Out of time at {minutes(option.minutes)}: {last}, and {early}."
+
+
+def _shortest(review: Review, found: Plan) -> str:
     if reason := withheld(review):
         return reason
-    first, last = found.line[0].minutes, found.line[-1].minutes
-    if not review.method.sees_guessing:
-        if found.shortest is not None:
-            return (
-                f"Blanks stay within it from {found.shortest:g} minutes, but this model does not "
-                "count guessing."
-            )
-    elif guessing_doubt(review):
-        return "The guessing in these curves is in doubt, so they support no limit."
-    elif found.shortest is not None:
-        least = ", the least that can be projected" if found.shortest == first else ""
-        return f"The shortest limit that clearly meets it is {found.shortest:g} minutes{least}."
-    none = f"No limit up to {last:g} minutes clearly meets it"
-    if found.likely is None:
-        return f"{none}."
-    return f"{none}; {found.likely:g} is the shortest worth a field test."
+    if found.shortest is not None:
+        return f"The shortest limit that is shown to be enough is {minutes(found.shortest)}."
+    none = f"no limit up to {minutes(found.line[-1].minutes)} is shown to be enough"
+    if guessing_doubt(review):
+        none = "these curves can clear no limit"
+    if found.likely is None or found.likely <= found.observed[0].minutes:
+        return f"{capital(none)}."
+    return f"{capital(none)}; {found.likely:g} is the shortest worth a field test."
 
 
-def _basis(projection: Projection) -> str:
+def _basis(projection: Projection) -> tuple[str, str]:
     limits = sorted({condition.minutes for condition in projection.conditions})
-    sat = f"{listed(f'{limit:g}' for limit in limits)} minutes"
     if not projection.adapts:
-        why = "do not show how examinees adapt" if len(limits) > 1 else "is the only limit sat"
+        why = "do not show how they adapt" if len(limits) > 1 else "is the only limit tested"
         return (
-            f"Since {sat} {why}, the projection assumes that examinees keep their pace. Many slow "
-            "down when given more time, so the band allows for their using up to "
-            f"{1 - PLAUSIBLE_GAINS[0]:.0%} of a change that way."
+            "The projection assumes that examinees keep their pace.",
+            f"{minutes(*limits)} {why}. Many slow down when given more time, so the band allows "
+            f"for their using up to {1 - PLAUSIBLE_GAINS[0]:.0%} of a change that way.",
         )
     gain = 1.1**projection.time_gain - 1
-    low, high = interval(gain[0], gain[1:] if len(gain) > 1 else None)
-    sentence = (
-        f"Judging by {count(len(limits), 'limit')} ({sat}), 10% more time takes examinees "
-        f"{percent(gain[0])} further{between(float(low), float(high))}; at constant pace it "
-        "would be 10%."
+    low, high = map(float, interval(gain[0], gain[1:] if len(gain) > 1 else None))
+    little = projection.time_gain[0] < PLAUSIBLE_GAINS[0] / 2
+    return f"With 10% more time, examinees get {percent(gain[0])} further.", paragraph(
+        f"That is judged from {minutes(*limits)}{between(low, high)}; at constant pace it would be 10%.",
+        "It is little: check that like examinees sat each limit." if little else "",
     )
-    if projection.time_gain[0] < PLAUSIBLE_GAINS[0] / 2:
-        sentence += " That is little: check that like examinees sat each limit."
-    return sentence
 
 
 def _table(options: tuple[Option, ...]) -> pd.DataFrame:
     rows = []
     for option in options:
-        row = {"Minutes": f"{option.minutes:g}", "Items": option.items}
+        row = {"Minutes": f"{option.minutes:g}", "Items": option.items, "Outcome": option.outcome}
         for check in option.checks:
             row |= {
                 place(check.share).capitalize(): check.affected,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count, listed
+from speeddash.findings.words import count, listed, paragraph
 from speeddash.review.review import Review
 
 FACTS = {
@@ -56,11 +56,12 @@ def convergence(review: Review, display: Display) -> list[Finding]:
     sentence = (
         f"The fit converged, on {size}."
         if review.converged
-        else f"The fit to {size} did not converge, so it gives no verdict. Check the notes below."
+        else f"The fit to {size} did not converge, so it gives no verdict."
     )
     table = pd.DataFrame([{label: summary[key] for key, label in FACTS.items() if key in summary}])
-    sentence = " ".join([sentence, *review.doubts])
-    return [Finding("convergence", model.title, sentence, table, model.description)]
+    detail = paragraph(*(doubt for one in review.sections.values() for doubt in one.doubts))
+    said = model.title, sentence, table, model.description
+    return [Finding("convergence", *said, detail=detail, whole=True)]
 
 
 def notes(review: Review, display: Display) -> list[Finding]:
@@ -68,12 +69,14 @@ def notes(review: Review, display: Display) -> list[Finding]:
     examinees, items = int((~data.included).sum()), int((~data.included_items).sum())
     left_out = [count(*kind) for kind in ((examinees, "examinee"), (items, "item")) if kind[0]]
     sentence = f"Left out: {listed(left_out)}." if left_out else "No examinee was left out."
-    if warnings:
-        sentence += f" Read the warning{'s' * (warnings > 1)} before relying on the results."
+    detail = f"Read the warning{'s' * (warnings > 1)} before relying on the results." * (
+        warnings > 0
+    )
     ordered = sorted(review.notes, key=lambda note: not note.warning)
     rows = [("Warning" if note.warning else "Note", note.text) for note in ordered]
     table = pd.DataFrame(rows, columns=["Kind", "What was seen or assumed"])
-    return [Finding("notes", "Exclusions, assumptions and warnings", sentence, table, NOTES)]
+    title = "Exclusions, assumptions and warnings"
+    return [Finding("notes", title, sentence, table, NOTES, detail=detail, whole=True)]
 
 
 def settings(review: Review, display: Display) -> list[Finding]:
@@ -87,14 +90,17 @@ def settings(review: Review, display: Display) -> list[Finding]:
     rows["Tolerance"] = str(display.tolerance)
     if pooled := [column for column in review.settings.by if column not in display.columns(review)]:
         rows["Pooled over"] = ", ".join(pooled)
-    if display.cut_score is not None:
-        rows["Cut score"] = f"{display.cut_score:g}"
+    rows |= {f"Minutes: {title}": str(limit) for title, limit in review.settings.section_minutes}
+    if display.cuts:
+        rows["Cut scores"] = ", ".join(f"{cut} ({cut.group or 'everyone'})" for cut in display.cuts)
+    rows["Seed"] = str(review.settings.seed)
     finding = Finding(
         key="settings",
         title="Settings",
         sentence="The same responses with these settings give the same results.",
         table=pd.DataFrame(rows.items(), columns=["Setting", "Value"]),
         method="The tolerance, pooling and cut score change what is shown, and never the fit.",
+        whole=True,
     )
     return [finding]
 
@@ -109,6 +115,8 @@ def side_by_side(review: Review, display: Display) -> list[Finding]:
         aic, bic = sound["aic"].idxmin(), sound["bic"].idxmin()
         both = f"AIC and BIC both favour “{aic}”"
         sentence = both if aic == bic else f"AIC favours “{aic}”, and BIC “{bic}”"
-        sentence += ". A better fit alone does not show that anyone ran out of time."
+        sentence += "."
     table = models[list(COMPARISON)].astype({"df": "Int64"}).rename(columns=COMPARISON)
-    return [Finding("models", "Models side by side", sentence, table, SIDE_BY_SIDE)]
+    said = "Models side by side", sentence, table, SIDE_BY_SIDE
+    detail = "A better fit alone does not show that anyone ran out of time."
+    return [Finding("models", *said, detail=detail, whole=True)]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from speeddash.findings.caution import caution
+from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, percent
@@ -26,25 +26,26 @@ SWITCHED = (
 
 
 def estimators(review: Review, display: Display) -> list[Finding]:
-    if not review.fit.scale:
+    if not review.fit.scale or "theta_map" not in review.persons:
         return []
     table = _estimators(review)
     _, mode, likelihood = table["Correlation with EAP"]
     sentence = f"EAP ability correlates {mode:.3f} with MAP and {likelihood:.3f} with MLE."
-    if missing := table["Examinees"].iloc[0] - table["Examinees"].iloc[2]:
-        sentence += f" There is no MLE for {count(missing, 'examinee')}."
-    return [Finding("estimators", "EAP, MAP and MLE ability", sentence, table, ESTIMATORS)]
+    missing = table["Examinees"].iloc[0] - table["Examinees"].iloc[2]
+    detail = f"There is no MLE for {count(missing, 'examinee')}." if missing else ""
+    title = "EAP, MAP and MLE ability"
+    return [Finding("estimators", title, sentence, table, ESTIMATORS, detail=detail, whole=True)]
 
 
 def sample(review: Review, display: Display) -> list[Finding]:
     scores = diagnostics.score_table(review)
     *_, n, mean, common = scores.iloc[-1]
     items = f"the {count(int(common), 'item')} that all were given" if common else "their own forms"
-    sentence = f"The {count(int(n), 'examinee')} got a mean of {mean:.1f} right on {items}."
+    sentence = f"The {count(int(n), 'examinee')} scored a mean of {mean:.1f} points on {items}."
     table = scores.iloc[:, :-1].set_axis(
-        [*review.settings.by, "Examinees", "Mean number right"], axis="columns"
+        [*review.settings.by, "Examinees", "Mean points"], axis="columns"
     )
-    return [Finding("sample", "Sample sizes and mean scores", sentence, table, SAMPLE)]
+    return [Finding("sample", "Sample sizes and mean scores", sentence, table, SAMPLE, whole=True)]
 
 
 def switch_table(review: Review, display: Display) -> list[Finding]:
@@ -55,8 +56,10 @@ def switch_table(review: Review, display: Display) -> list[Finding]:
         title="Cumulative share out of time",
         sentence=(
             f"Over all examinees, the estimated share out of time at position {end} is "
-            f"{percent(everyone[end - 1])}.{caution(review)}"
+            f"{percent(everyone[end - 1])}."
         ),
+        warnings=cautions(review),
+        whole=True,
         table=table.set_axis(["Position", *table.columns[1:]], axis="columns"),
         method=SWITCHED,
         shares=tuple(table.columns[1:]),

@@ -1,56 +1,82 @@
-"""The verdict on each condition, under the sentence that says which limit the data supports."""
+"""The recommendation, over the verdict on each condition of each section."""
 
 import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
+from speeddash.findings.scores.points import most_lost
+from speeddash.findings.verdict.advice import advice
+from speeddash.findings.verdict.extra_time import extra_time
 from speeddash.findings.verdict.headline import headline
+from speeddash.findings.verdict.rows import rows
+from speeddash.findings.verdict.standing import Standing, standings
+from speeddash.findings.words import name, paragraph
 from speeddash.review.review import Review
-from speeddash.review.verdict import Verdict, place, verdicts
+from speeddash.review.verdict import MEETS, NONE, UNSURE, Verdict, place, verdicts
 
 METHOD = (
     "The tolerance is the programme's choice, not a statistical result: {tolerance} may have run "
-    "out of time, whether they left items blank or guessed. The default is the ETS rule with "
-    "guessers counted too. A condition meets it when both 95% intervals lie within it, and fails "
-    "when either lies wholly above it. Otherwise the data cannot tell. Blanks can fail a condition "
-    "under any model, unless skipping could explain them. Guessing counts only under the default "
-    "HYBRID model, when nothing casts doubt on that model and its test finds switching. Responses "
-    "alone cannot tell lack of time from fatigue or giving up."
+    "out of time, whether they left items blank, guessed or hurried. The default is the ETS rule "
+    "with guessers counted too. A condition meets it when both 95% intervals lie within it, and "
+    "fails when either lies wholly above it. Otherwise the data cannot tell. A verdict must also "
+    "survive the other explanations that the Technical view lists. Those who gave up with time in "
+    "hand do not count against the limit. Points lost are a mean over all examinees of a condition."
 )
 
 
 def verdict(review: Review, display: Display) -> list[Finding]:
-    tolerance, judged = display.tolerance, shown_verdicts(review, display)
+    sections, judged = standings(review, display), rows(review, display)
     figures = {
         heading: [getattr(one.checks[index], field) for one in judged]
-        for index, (share, _) in enumerate(tolerance.checkpoints)
+        for index, (share, _) in enumerate(display.tolerance.checkpoints)
         for field, heading in (
             ("affected", f"Out of time {place(share)}"),
             ("low", f"Low at {share:.0%}"),
             ("high", f"High at {share:.0%}"),
         )
     }
-    table = {
-        "Condition": [one.label for one in judged],
-        "Examinees": [one.n for one in judged],
-        "Verdict": [one.outcome for one in judged],
-        **figures,
-        "Why": [one.reason for one in judged],
-    }
+    table = pd.DataFrame(
+        {
+            "Section": [one.section for one in judged],
+            "Condition": [one.name for one in judged],
+            "Examinees": [one.n for one in judged],
+            "Verdict": [one.outcome for one in judged],
+            **figures,
+            "Lost per examinee": [one.lost for one in judged],
+            "Why": [one.reason for one in judged],
+        }
+    )
+    accommodation = (one.sentence for one in extra_time(review, display))
     finding = Finding(
         key="verdict",
         title="Verdict",
-        sentence=headline(review, tolerance, display.columns(review)),
-        table=pd.DataFrame(table),
-        method=METHOD.format(tolerance=tolerance),
+        sentence=headline(sections),
+        detail=paragraph(*accommodation, _grounds(sections[0], len(sections) > 1)),
+        table=table.loc[:, (table != "").any()],
+        method=METHOD.format(tolerance=display.tolerance),
         slide=True,
         shares=tuple(figures),
+        whole=True,
     )
     return [finding]
 
 
+def _grounds(standing: Standing, among_sections: bool) -> str:
+    """The figures that decide, and then what to do."""
+    if standing.outcome == NONE:
+        return advice(standing)
+    worst, review = standing.worst, standing.review
+    several = len(standing.judged) > 1 or standing.others
+    where = [review.section] * among_sections + [worst.label] * bool(several)
+    if among_sections and standing.outcome == MEETS:
+        return f"The closest is {', '.join(map(name, where))}. {worst.reason} Keep the limits."
+    return paragraph(
+        f"{', '.join(map(name, where))}:" if where else "",
+        worst.reason,
+        most_lost(review, standing.rows(worst)) if standing.outcome == UNSURE else "",
+        "" if advice(standing) == f"Allow {standing.subject}." else advice(standing),
+    )
+
+
 def shown_verdicts(review: Review, display: Display) -> list[Verdict]:
-    """The verdicts on the conditions that are on show."""
-    shown = display.shown(review)
-    judged = verdicts(review, display.tolerance, display.columns(review))
-    return [one for one in judged if one.label in shown]
+    return list(verdicts(review, display.tolerance, display.columns(review)))

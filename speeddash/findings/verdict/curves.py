@@ -1,19 +1,29 @@
 """How many ran out of time, where, and whether they left blanks or guessed. For every model."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from speeddash.conditions.curves import Curves
-from speeddash.figures.curves import curve_chart, split_chart
-from speeddash.findings.caution import NO_SIGN, caution, no_guessing, no_sign, switching
+from speeddash.conditions.groups import EVERYONE
+from speeddash.figures.curves import curve_chart, is_split, split_chart
+from speeddash.findings.caution import NO_SIGN, cautions, no_sign
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import between, name, percent
+from speeddash.findings.words import (
+    NEGLIGIBLE,
+    at_most,
+    between,
+    capital,
+    fitting,
+    listed,
+    name,
+    paragraph,
+    percent,
+    span,
+)
 from speeddash.memo import remembered
 from speeddash.review.review import Review
-from speeddash.review.verdict import place
+from speeddash.review.verdict import checks_of, place
 
 HEADINGS = {
     "group": "Group",
@@ -21,17 +31,18 @@ HEADINGS = {
     "share": "Share of the test",
     "not_reached": "Left blank",
     "guessing": "Guessed",
+    "hurrying": "Hurried",
     "affected": "Out of time",
     "affected_low": "95% low",
     "affected_high": "95% high",
+    "gave_up": "Gave up",
 }
-SHARES = tuple(HEADINGS.values())[2:]
 FALSE_ALARM = "False alarm"
 
 CURVES = (
-    "A curve is the share of a group that had stopped working by each position, and its band is "
-    "the 95% interval. It adds those who left the rest blank, which is seen, to those who guessed, "
-    "which only the HYBRID models estimate, and least surely at the last two or three positions. "
+    "A curve is the share of a group that had run out of time by each position, and its band is "
+    "the 95% interval. It counts those who left the rest blank, which is seen, and those who "
+    "guessed or hurried, where that was found. Where it was not, the band still allows for it. "
     "A band that stays under the grey step is within the tolerance. Where forms differ in length, "
     "a position counts only those whose form is that long."
 )
@@ -41,66 +52,57 @@ ALARM = (
 )
 SPLIT = (
     "Left blank means that no later item was answered; a blank before an answer is an omitted item "
-    "and scores as wrong. Guessed means that the model finds the remaining answers no better than "
-    "chance. Only the first kind shows in a count of unanswered items."
+    "and scores as wrong. Guessed means that the remaining answers are no better than chance, and "
+    "hurried that items got under half the time that they needed. Only the first kind shows in a "
+    "count of unanswered items. Those who gave up had time in hand, and are not out of time."
 )
+WAYS = {"not_reached": "left the rest blank", "guessing": "guessed", "hurrying": "hurried"}
 
 
 def curves(review: Review, display: Display) -> list[Finding]:
     curve, styles = shown_curve(review, display), display.styles(review)
-    table, warning = curve.rename(columns=HEADINGS), caution(review)
-    axis, alarm = display.curve_axis(review), _false_alarm(review, display)
+    axis, alarms, warnings = display.curve_axis(review), review.fit.false_alarms, cautions(review)
     # A curve that mixes lengths has no one position for three quarters, or for the last item.
     lengths = (review.groups.cell_length[cells] for cells in display.shown(review).values())
     tolerance = display.tolerance if axis == "share" or not any(map(np.ptp, lengths)) else None
+    alarm, rows = alarms and alarms.table((), axis), curve
     if alarm is not None:
         end = percent(alarm["affected"].iloc[-1])
-        warning = (
-            warning
-            if not review.converged
-            else f" The 1995 model reports {end} even on a simulated test where nobody guessed."
-        )
-        table = pd.concat([table, alarm.assign(group=FALSE_ALARM).rename(columns=HEADINGS)])
+        warnings += (f"It reports {end} on a simulated test where nobody guessed.",)
+        rows = pd.concat([curve, alarm.assign(group=FALSE_ALARM)], ignore_index=True)
+    sentence, detail = _how_many(review, display)
+    ways = _ways(review, display) if is_split(curve) and not no_sign(review) else ""
     finding = Finding(
         key="curves",
         title="How many ran out of time",
-        sentence=_how_many(review, display) + warning,
-        table=table[list(HEADINGS.values())].reset_index(drop=True),
+        sentence=sentence,
+        detail=paragraph(detail, ways, _gave_up(review, display)),
+        warnings=warnings,
+        table=_headed(rows),
         method=CURVES + ALARM * (alarm is not None),
         figure=lambda: curve_chart(display.theme, curve, styles, axis, tolerance, alarm),
         slide=True,
-        shares=SHARES,
+        shares=_shares(rows),
     )
     return [finding]
 
 
 def blank_or_guessed(review: Review, display: Display) -> list[Finding]:
-    if not switching(review):
-        return []
+    """Only where the curves' own chart does not show it, and there is more than blanks to show."""
     curve, styles = shown_curve(review, display), display.styles(review)
-    shown = display.shown(review)
-    together = review.curves.by_share(np.concatenate(list(shown.values())), 1.0)
-    blank, guessed = together.not_reached[0], (together.affected - together.not_reached)[0]
-    low, high = (max(limit[0] - blank, 0) for limit in together.limits)
-    guessing = between(low, high)
-    who = "examinees" if len(shown) == len(styles) else "the examinees shown"
-    guesses = f" and an estimated {percent(guessed)} were guessing{guessing}."
-    if no_guessing(review):
-        guesses = (
-            f". There is no clear sign of guessing: the estimate is {percent(guessed)}{guessing}."
-        )
+    if is_split(curve) or not (ways := _ways(review, display)):
+        return []
     finding = Finding(
         key="blank-or-guessed",
         title="Left blank or guessed",
-        sentence=(
-            f"At the last item, {percent(blank)} of {who} had left the rest blank{guesses}"
-            f"{caution(review)}"
-        ),
-        table=curve.rename(columns=HEADINGS),
+        sentence=ways,
+        detail=_gave_up(review, display),
+        warnings=cautions(review),
+        table=_headed(curve),
         method=SPLIT,
         figure=lambda: split_chart(display.theme, curve, styles, display.curve_axis(review)),
         slide=True,
-        shares=SHARES,
+        shares=_shares(curve),
     )
     return [finding]
 
@@ -113,36 +115,62 @@ def shown_curve(review: Review, display: Display) -> pd.DataFrame:
 _table = remembered(Curves.table)
 
 
-def _how_many(review: Review, display: Display) -> str:
+def _headed(curve: pd.DataFrame) -> pd.DataFrame:
+    """Without the ways of running out that nobody took."""
+    kept = [key for key in HEADINGS if key not in ("hurrying", "gave_up") or curve[key].any()]
+    return curve[kept].rename(columns=HEADINGS)
+
+
+def _shares(curve: pd.DataFrame) -> tuple[str, ...]:
+    return tuple(_headed(curve).columns[2:])
+
+
+def _how_many(review: Review, display: Display) -> tuple[str, str]:
     """At the end of each examinee's own form, as the verdict has it, whichever axis is drawn."""
-    aligned = replace(display, axis=None).curve_axis(review)
-    curve = _table(review.curves, display.columns(review), aligned)
-    curve = curve[curve["group"].isin(list(display.shown(review)))]
-    ends = curve[curve["share"] == 1].sort_values("affected", kind="stable")
-    least, most = ends.iloc[0], ends.iloc[-1]
+    shown = display.shown(review)
+    checks = {label: checks_of(review.curves, shown[label], display.tolerance) for label in shown}
+    ranked = sorted(checks, key=lambda label: checks[label][-1].affected)
+    (early, most), least = checks[ranked[-1]], checks[ranked[0]][-1]
     if no_sign(review):
-        whose = "estimate" if len(ends) == 1 else f"highest estimate, for {name(most['group'])},"
-        return f"{NO_SIGN} At the last item, the {whose} is {_estimate(most)}."
-    if len(ends) == 1:
-        early = review.curves.by_share(display.shown(review)[most["group"]], display.tolerance.at)
-        low, high = (limit[0] for limit in early.limits)
-        return (
-            f"Of {name(most['group'])}, an estimated {_estimate(most)} had run out of time by the "
-            f"last item, and {percent(early.affected[0])}{between(low, high, brief=True)} "
-            f"{place(display.tolerance.at)}."
+        high = at_most(max(last.high for _, last in checks.values()))
+        blank = review.curves.by_share(display.cells(review), 1.0).not_reached[0]
+        skipped = (
+            f"{capital(percent(blank))} left the last item blank, which skipping could explain."
         )
-    if most["affected"] == 0:
-        return "Everyone, in every group, answered the last item."
-    return (
-        f"By the last item, estimates of the share out of time run from {_estimate(least)} in "
-        f"{name(least['group'])} to {_estimate(most, brief=True)} in {name(most['group'])}."
+        bound = (
+            f"{capital(high)} {'of a group ' * (len(shown) > 1)}can have run out by the last item."
+        )
+        return NO_SIGN if blank < NEGLIGIBLE else skipped, bound
+    if len(shown) == 1:
+        whom = "" if ranked[0] == EVERYONE else f" of {name(ranked[0])}"
+        sentence = f"By the last item, {percent(most.affected)}{whom} had run out of time."
+        before = f"{percent(early.affected)}{between(early.low, early.high, brief=True)}"
+        limits = f"The 95% interval is {span(most.low, most.high)}." if review.has_intervals else ""
+        return sentence, paragraph(limits, f"{capital(place(early.share))} it was {before}.")
+    if percent(least.affected) == percent(most.affected):
+        return f"By the last item, {percent(most.affected)} of each group had run out of time.", ""
+    ends = (least, ranked[0]), (most, ranked[-1])
+    lowest, highest = (f"{percent(last.affected)} of {name(label)}" for last, label in ends)
+    limits = " and ".join(f"{span(last.low, last.high)} for {name(label)}" for last, label in ends)
+    sentence = fitting(
+        f"Between {lowest} and {highest} ran out of time.",
+        f"Between {percent(least.affected)} and {percent(most.affected)} of a group ran out of time.",
     )
+    return sentence, f"The 95% intervals are {limits}." if review.has_intervals else ""
 
 
-def _estimate(row: pd.Series, brief: bool = False) -> str:
-    return percent(row["affected"]) + between(row["affected_low"], row["affected_high"], brief)
+def _ways(review: Review, display: Display) -> str:
+    """How those on show ran out of time, unless all of them left blanks."""
+    end = review.curves.by_share(display.cells(review), 1.0)
+    shares = {words: getattr(end, way)[0] for way, words in WAYS.items()}
+    if end.affected[0] - end.not_reached[0] < NEGLIGIBLE:
+        return ""
+    said = listed(f"{percent(share)} {words}" for words, share in shares.items() if share > 0)
+    return f"Of all examinees shown, {said}." if display.left_out(review) else f"In all, {said}."
 
 
-def _false_alarm(review: Review, display: Display) -> pd.DataFrame | None:
-    alarm = review.fit.false_alarms
-    return None if alarm is None else alarm.table((), display.curve_axis(review))
+def _gave_up(review: Review, display: Display) -> str:
+    share = review.curves.by_share(display.cells(review), 1.0).gave_up[0]
+    if share < NEGLIGIBLE:
+        return ""
+    return f"Apart from these, {percent(share)} gave up, which does not count against the limit."

@@ -9,10 +9,10 @@ from speeddash.conditions.curves import Curves
 from speeddash.figures.intervals import SLIDE_ROWS, interval_chart
 from speeddash.figures.labels import shortened
 from speeddash.figures.theme import Style, shorten
-from speeddash.findings.caution import caution, trusted
+from speeddash.findings.caution import cautions, trusted
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import name
+from speeddash.findings.words import name, percentage_points
 from speeddash.memo import remembered
 from speeddash.review.review import Review
 from speeddash.review.verdict import place
@@ -45,10 +45,13 @@ def differences(review: Review, display: Display) -> list[Finding]:
     pairs = _differences(review.curves, display.columns(review), shares)
     pairs = pairs[pairs["group"].isin(shown) & pairs["other"].isin(shown)].reset_index(drop=True)
     pairs = pairs.assign(clear=_clear(pairs) if trusted(review) else None)
+    sentence, detail = _said(pairs, trusted(review))
     finding = Finding(
         key="differences",
         title="Differences between groups",
-        sentence=_sentence(pairs, trusted(review)) + caution(review),
+        sentence=sentence,
+        detail=detail,
+        warnings=cautions(review),
         table=pairs.rename(columns=HEADINGS),
         method=METHOD,
         figure=lambda: _chart(pairs, display),
@@ -64,23 +67,25 @@ def _clear(pairs: pd.DataFrame) -> pd.Series:
     return gap.abs() > toward_zero * ndtri(0.025 / len(pairs)) / ndtri(0.025)
 
 
-def _sentence(pairs: pd.DataFrame, decisive: bool) -> str:
+def _said(pairs: pd.DataFrame, decisive: bool) -> tuple[str, str]:
     clear = pairs[pairs["clear"]] if decisive else pairs[:0]
     among = pairs if clear.empty else clear
     row = among.iloc[int(among["difference"].abs().argmax())]
     sign = 1 if row["difference"] >= 0 else -1
     more, fewer = (name(label) for label in (row["group"], row["other"])[::sign])
-    gap, (low, high) = sign * row["difference"], sorted([sign * row["low"], sign * row["high"]])
-    size = f"{100 * gap:z.1f} percentage points {place(row['share'])}"
+    gap, (low, high) = row["difference"], sorted([sign * row["low"], sign * row["high"]])
+    size = f"{percentage_points(gap)} {place(row['share'])}"
     if not decisive:
-        return f"The largest estimated gap is {size}, with {more} above {fewer}."
-    size += f" (95% interval {100 * low:z.1f} to {100 * high:z.1f})"
+        sentence = f"The largest estimated gap between groups is {percentage_points(gap)}."
+        return sentence, f"That is {more} above {fewer}, {place(row['share'])}."
+    size += f" (95% interval {100 * low:z.0f} to {100 * high:z.0f})"
     if clear.empty:
         chance = ", given how many are compared" if low > 0 else ""
-        return f"No difference is clear{chance}. The largest is {more} above {fewer} by {size}."
+        sentence = f"No group clearly ran out of time more than another{chance}."
+        return sentence, f"The largest gap is {more} above {fewer}, by {size}."
     found, every = (len(rows.drop_duplicates(["group", "other"])) for rows in (clear, pairs))
     tally = f" Clear differences: {found:,} of {every:,} pairs of groups." if every > 1 else ""
-    return f"More ran out of time in {more} than in {fewer}, by {size}.{tally}"
+    return f"More ran out of time in {more} than in {fewer}.", f"The gap is {size}.{tally}"
 
 
 def _chart(pairs: pd.DataFrame, display: Display) -> Figure:

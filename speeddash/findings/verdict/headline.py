@@ -1,150 +1,118 @@
-"""The one sentence on top: which limit the data supports."""
+"""The one sentence on top: whether the time is enough, in plain words."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from speeddash.arrays import Floats
-from speeddash.conditions.minutes import column_of_limits, group_minutes
-from speeddash.findings.words import count, listed, name
-from speeddash.review.review import Review
-from speeddash.review.verdict import (
-    FAILS,
-    MEETS,
-    UNSURE,
-    Tolerance,
-    Verdict,
-    guessing_doubt,
-    verdicts,
-    withheld,
+from speeddash.findings.verdict.standing import Standing
+from speeddash.findings.words import (
+    NEGLIGIBLE,
+    capital,
+    fitting,
+    in_ten,
+    minutes,
+    names,
+    percent,
+    points,
 )
+from speeddash.review.cost.losses import has_losses
+from speeddash.review.cost.points import loss_if_any
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE
 
-AVERAGE = "the average of the limits tested"
-_LONGEST_NAMES = 45
-
-Limits = dict[float, list[Verdict]]
-"""The conditions that have each number of minutes, shortest first."""
-
-
-def headline(review: Review, tolerance: Tolerance, by: tuple[str, ...] | None = None) -> str:
-    """Hiding a group never changes it, and pooling never hides a group that fails."""
-    if reason := withheld(review):
-        return f"No verdict. {reason}"
-    judged = verdicts(review, tolerance, by)
-    of_group = group_minutes(review.data, review.settings, review.groups)
-    of_cell = of_group[review.groups.cell_group]
-    minutes = [_common(of_cell[cells]) for cells in review.groups.pooled(by).values()]
-    unsure = "blanks alone cannot tell" if guessing_doubt(review) else "the data cannot tell"
-    column = column_of_limits(review.data)
-    if np.isnan(minutes).any() and column and _mixes(review, column):
-        about = about_groups(judged, AVERAGE, unsure)
-        return f"{about} Compare by {name(column)} to judge each limit."
-    if np.isnan(minutes).any() or len(set(minutes)) == 1:
-        return about_groups(judged, _subject(of_group), unsure)
-    limits: Limits = {limit: [] for limit in sorted(minutes)}
-    for limit, verdict in zip(minutes, judged, strict=True):
-        limits[limit].append(verdict)
-    return about_limits(limits, unsure)
+LEANINGS = {MEETS: "probably enough", FAILS: "probably too short"}
 
 
-def about_limits(limits: Limits, unsure: str) -> str:
-    """A limit is supported if all its conditions meet the tolerance and no longer limit fails."""
-    outcome = {limit: _together(judged) for limit, judged in limits.items()}
-    meeting = [limit for limit in limits if outcome[limit] == MEETS]
-    failing = [limit for limit in limits if outcome[limit] == FAILS]
-    supported = [limit for limit in meeting if limit > max(failing, default=0)]
-    crossed = any(len(judged) > 1 for judged in limits.values())
-    everywhere = " in every condition" if crossed else ""
-    if supported:
-        shorter = {limit: judged for limit, judged in limits.items() if limit < supported[0]}
-        which = "the shortest limit tested that" if meeting == supported else "which"
-        first = f"The data supports {_span(supported[:1])}, {which} meets the tolerance{everywhere}"
-        return "; ".join([first, *_shortfalls(shorter, unsure)]) + "."
-    if meeting:
-        return (
-            f"The data supports no one limit: {_span(meeting[:1])} meets the tolerance but "
-            f"{_span(failing[-1:])} fails it, so the groups may differ in more than their time."
-        )
-    conditions = [verdict for judged in limits.values() for verdict in judged]
-    if all(verdict.outcome == FAILS for verdict in conditions):
-        return f"The data supports none of the limits tested: even {_span(failing[-1:])} fails."
-    if all(_together([verdict]) == UNSURE for verdict in conditions):
-        return f"{unsure.capitalize()} whether any of the limits tested meets the tolerance."
-    clauses = _shortfalls(limits, unsure)
-    if met := [verdict.label for verdict in conditions if _together([verdict]) == MEETS]:
-        clauses.insert(0, f"it is met only by {_named(met, 'condition')}")
-    return f"No limit is shown to meet the tolerance{everywhere}: {'; '.join(clauses)}."
+def headline(sections: list[Standing]) -> str:
+    """Of the `standings`. Hiding a group never changes it, and a pool hides no group that fails."""
+    first = sections[0]
+    if first.outcome == NONE:
+        if first.review.converged:
+            return "No verdict yet: these are first estimates, without their intervals."
+        return "No verdict: the fit did not converge."
+    if len(sections) > 1:
+        return fitting(*_of_sections(sections))
+    wordings = {FAILS: _too_short, MEETS: _enough, UNSURE: _open}[first.outcome]
+    return capital(fitting(*wordings(first)))
 
 
-def about_groups(judged: Sequence[Verdict], subject: str, unsure: str) -> str:
-    """For groups that differ in something other than their time, or for one group."""
-    outcomes = {verdict.outcome for verdict in judged}
-    alone = [label for verdict in judged for label in verdict.failing]
-    exception = f", although, taken alone, {_named(alone)} would fail" if alone else ""
-    if len(outcomes) == 1:
-        every = {1: "", 2: " for both groups"}.get(len(judged), f" for all {len(judged)} groups")
-        if outcomes == {UNSURE}:
-            every = every and " for any group"
-            return f"{unsure.capitalize()} whether {subject} meets the tolerance{every}{exception}."
-        return f"{subject.capitalize()} {outcomes.pop()} the tolerance{every}{exception}."
-    who = {
-        outcome: _named([v.label for v in judged if v.outcome == outcome])
-        for outcome in (FAILS, MEETS, UNSURE)
-        if outcome in outcomes
-    }
-    doubt = f"; for {who.pop(UNSURE)} {unsure}" if UNSURE in who else ""
-    said = " and ".join(
-        f"{outcome} {what} for {names}"
-        for (outcome, names), what in zip(who.items(), ("the tolerance", "it"), strict=False)
+def _too_short(standing: Standing) -> list[str]:
+    if meeting := standing.limits(MEETS):
+        return [
+            f"No one limit can be advised: {minutes(meeting[0])} is enough, yet "
+            f"{standing.subject} is too short."
+        ]
+    even = "even " if standing.others else ""
+    return _with_harm(f"{even}{standing.subject} is too short{_whom(standing)}", standing)
+
+
+def _enough(standing: Standing) -> list[str]:
+    subject, share = standing.subject, standing.worst.checks[-1].affected
+    if failing := standing.limits(FAILS):
+        return [f"Allow {subject}: that is enough, and {minutes(failing[-1])} is too short."]
+    if unsure := [limit for limit in standing.limits(UNSURE) if limit < standing.limit]:
+        return [
+            f"Allow {subject}: that is enough, and the data cannot tell for {minutes(unsure[-1])}."
+        ]
+    enough = f"{'even ' if standing.others else ''}{subject} is enough"
+    if share < NEGLIGIBLE:
+        return [f"{enough}: next to nobody is seen to run out of time."]
+    if len(standing.judged) > 1:
+        return [f"{enough} for every group: up to {percent(share)} ran out of time."]
+    return [f"{enough}: {percent(share)} ran out of time, which is within the tolerance."]
+
+
+def _open(standing: Standing) -> list[str]:
+    subject, whom, leaning = standing.subject, _whom(standing), _leaning(standing)
+    doubt = f"the data cannot tell whether {subject} is enough"
+    if failing := standing.limits(FAILS):
+        return [f"{minutes(failing[-1])} is too short, and {doubt}{end}." for end in (whom, "")]
+    if leaning:
+        return [f"{subject} is {leaning}{whom}, but the data cannot tell for sure.", f"{doubt}."]
+    return [f"{doubt}{whom}.", f"{doubt}."]
+
+
+def _of_sections(sections: list[Standing]) -> list[str]:
+    first = sections[0]
+    alike = [one.review.section for one in sections if one.outcome == first.outcome]
+    which, one = names(alike, "section"), len(alike) == 1
+    if first.outcome == MEETS:
+        return ["Every section has enough time."]
+    if first.outcome == UNSURE:
+        have = f"{which} {'has' if one else 'have'}"
+        doubt = f"the data cannot tell whether {have} enough time"
+        return [f"No section is shown to be too short, but {doubt}.", capital(f"{doubt}.")]
+    if one:
+        return _with_harm(f"{which} needs more time{_whom(first)}", first)
+    worst = f", above all {names(alike[:1])}" if which[0].isdigit() else ""
+    return [f"{which} need more time{worst}."]
+
+
+def _with_harm(claim: str, standing: Standing) -> list[str]:
+    """The claim, with as much as fits of how many ran out of time and what they lost."""
+    worst, review = standing.worst, standing.review
+    early, last = worst.checks
+    if last.affected <= last.tolerance:
+        left = f"with {1 - early.share:.0%} of the test to go"
+        return [f"{claim}: {percent(early.affected)} ran out of time {left}.", f"{claim}."]
+    share = (
+        in_ten(last.affected) if len(standing.deciding) == 1 else f"up to {percent(last.affected)}"
     )
-    return f"{subject.capitalize()} {said}{doubt}{exception}."
+    harm = f"{claim}: {share} ran out of time"
+    if not has_losses(review) or len(standing.deciding) > 1:
+        return [f"{harm}.", f"{claim}."]
+    lost = points(loss_if_any(review, standing.rows(worst)))
+    return [f"{harm}, and lost {lost} each.", f"{harm}.", f"{claim}."]
 
 
-def _mixes(review: Review, column: str) -> bool:
-    """Whether any group holds more than one level of the column."""
-    who = review.data.included
-    return bool(
-        review.data.columns[column][who].groupby(review.groups.member[who]).nunique().max() > 1
-    )
-
-
-def _together(judged: list[Verdict]) -> str:
-    if any(verdict.outcome == FAILS or verdict.failing for verdict in judged):
-        return FAILS
-    return MEETS if all(verdict.outcome == MEETS for verdict in judged) else UNSURE
-
-
-def _shortfalls(limits: Limits, unsure: str) -> list[str]:
-    """What keeps each of these limits from being supported."""
-    wholly = [limit for limit, own in limits.items() if all(v.outcome == FAILS for v in own)]
-    partly = [x for x, own in limits.items() if _together(own) == FAILS and x not in wholly]
-    unknown = [limit for limit, own in limits.items() if _together(own) == UNSURE]
-    clauses = [
-        f"{_span(these)} {'fails' if len(these) == 1 else 'fail'}{where}"
-        for these, where in ((wholly, ""), (partly, " in some conditions"))
-        if these
+def _whom(standing: Standing) -> str:
+    """Names the groups that decide, unless all do."""
+    labels = [
+        label
+        for one in standing.deciding
+        for label in (one.failing if one.outcome != FAILS and one.failing else [one.label])
     ]
-    return [*clauses, f"for {_span(unknown)} {unsure}"] if unknown else clauses
+    return "" if labels == [one.label for one in standing.judged] else f" for {names(labels)}"
 
 
-def _named(labels: list[str], noun: str = "group") -> str:
-    """By name where that is short enough for a slide, and otherwise by number."""
-    names = listed(map(name, labels), len(labels))
-    return names if len(names) <= _LONGEST_NAMES else count(len(labels), noun)
-
-
-def _span(limits: list[float]) -> str:
-    return f"{listed(f'{limit:g}' for limit in limits)} minute{'' if limits == [1] else 's'}"
-
-
-def _subject(minutes: Floats) -> str:
-    if np.isnan(minutes).any():
-        return "the time limit"
-    if np.ptp(minutes):
-        return AVERAGE
-    return f"the limit of {_span([minutes[0]])}"
-
-
-def _common(minutes: Floats) -> float:
-    """The limit that all share; NaN where it is unknown or differs."""
-    return float(minutes[0]) if np.ptp(minutes) == 0 else np.nan
+def _leaning(standing: Standing) -> str | None:
+    """One group that leans towards failing is enough; towards meeting, all must."""
+    leanings = {getattr(one, "leaning", None) for one in standing.deciding}
+    return (
+        LEANINGS[FAILS] if FAILS in leanings else LEANINGS[MEETS] if leanings == {MEETS} else None
+    )

@@ -8,7 +8,7 @@ from speeddash.figures.panels import panel_chart
 from speeddash.figures.theme import Style
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count, listed, name, percent
+from speeddash.findings.words import fitting, listed, name, names, percent
 from speeddash.review.indices import ETS, RUN, blank_rates, indices
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, UNSURE, verdicts
@@ -55,7 +55,8 @@ def traditional(review: Review, display: Display) -> list[Finding]:
     finding = Finding(
         key="indices",
         title="The traditional indices",
-        sentence=_rule(table) + _disagreement(review, display, table),
+        sentence=_rule(table),
+        detail=_disagreement(review, display, table),
         table=table[[key for key in HEADINGS if key in table]].rename(columns=HEADINGS),
         method=DEFINITIONS + (RUNS if "final_run" in table else ""),
         shares=tuple(HEADINGS[key] for key in SHARES if key in table),
@@ -66,14 +67,13 @@ def traditional(review: Review, display: Display) -> list[Finding]:
 def blanks_by_item(review: Review, display: Display) -> list[Finding]:
     rates = _shown(blank_rates(review, display.columns(review)), review, display)
     drawn = rates[["omitted", "not_reached"]].to_numpy().any()
-    parts = [
-        _highest(rates, "not_reached", "left unreached", "Everyone reached the last item."),
-        _highest(rates, "omitted", "omitted", "Nobody omitted an item."),
-    ]
     finding = Finding(
         key="blanks-by-item",
         title="Omitted and not reached, by item",
-        sentence=" ".join(parts),
+        sentence=_highest(
+            rates, "not_reached", "left unreached", "Everyone reached the last item."
+        ),
+        detail=_highest(rates, "omitted", "skipped", "Nobody skipped an item."),
         table=rates.rename(columns=HEADINGS | {"item": "Item", "position": "Position"}),
         method=f"{BLANKS} Both are shares of those who were given the item.",
         figure=lambda: _chart(review, display, rates),
@@ -99,10 +99,7 @@ def _rule(table: pd.DataFrame) -> str:
         return (
             f"{'Every' if len(passing) else 'No'} group passes the ETS rule, which counts blanks."
         )
-    return (
-        f"The ETS rule, which counts blanks, passes {len(passing)} of "
-        f"{count(len(table), 'group')}: {listed(map(name, passing))}."
-    )
+    return f"The ETS rule, which counts blanks, passes only {names(list(passing))}."
 
 
 def _disagreement(review: Review, display: Display, table: pd.DataFrame) -> str:
@@ -114,8 +111,8 @@ def _disagreement(review: Review, display: Display, table: pd.DataFrame) -> str:
             whom = "it" if len(table) == 1 else listed(map(name, labels))
             why = "" if outcome == FAILS else ", nor does it allow for chance"
             return (
-                f" The model {claim} {whom}, because guessers leave no blanks: the rule does not "
-                f"see those who run out of time and fill in the rest{why}."
+                f"This review {claim} {whom}. The rule counts blanks only, so it does not see "
+                f"those who run out of time and fill in the rest{why}."
             )
     return ""
 
@@ -124,7 +121,8 @@ def _highest(rates: pd.DataFrame, column: str, verb: str, otherwise: str) -> str
     row = rates.iloc[len(rates) - 1 - int(rates[column].to_numpy()[::-1].argmax())]
     if not row[column]:
         return otherwise
-    return f"Most often {verb} is {row['item']}, by {percent(row[column])} of {name(row['group'])}."
+    most = f"The item most often {verb} is {name(row['item'])}, by {percent(row[column])}"
+    return fitting(f"{most} of {name(row['group'])}.", f"{most} of a group.")
 
 
 def _chart(review: Review, display: Display, rates: pd.DataFrame) -> Figure:

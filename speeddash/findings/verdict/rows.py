@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from speeddash.conditions.groups import EVERYONE
 from speeddash.findings.display import Display
+from speeddash.findings.scores.points import lost
+from speeddash.findings.verdict.headline import LEANINGS
+from speeddash.findings.words import condition, count
+from speeddash.review.members import members
 from speeddash.review.review import Review
-from speeddash.review.verdict import Check, verdicts
+from speeddash.review.verdict import Check, Verdict, verdicts
 
 
 @dataclass(frozen=True)
@@ -30,17 +33,25 @@ class Row:
 
 def rows(review: Review, display: Display) -> list[Row]:
     """Every condition of every section. Hiding a group never hides its verdict."""
+    sections, by = review.with_units.sections, display.columns(review)
     return [
         Row(
-            section="",
+            section=title if len(sections) > 1 else "",
             label=one.label,
-            name="All examinees" if one.label == EVERYONE else one.label,
+            name=condition(one.label),
             n=one.n,
             outcome=one.outcome,
             checks=one.checks,
-            lost="",
-            note=f"{len(one.failing)} would fail alone" if one.failing else "",
+            lost=lost(section, members(section, by)[one.label], one.outcome),
+            note=_note(one),
             reason=one.reason,
         )
-        for one in verdicts(review, display.tolerance, display.columns(review))
+        for title, section in sections.items()
+        for one in verdicts(section, display.tolerance, by)
     ]
+
+
+def _note(verdict: Verdict) -> str:
+    if verdict.failing:
+        return f"{count(len(verdict.failing), 'group')} would fail alone"
+    return LEANINGS.get(getattr(verdict, "leaning", None) or "", "")

@@ -1,4 +1,4 @@
-"""Ability: how the groups started, who ran out of time at each level, and what time did to it."""
+"""Ability: how the groups started, and who ran out of time at each level."""
 
 import numpy as np
 import pandas as pd
@@ -6,18 +6,18 @@ import pandas as pd
 from speeddash.figures.curves import AXES, Y_TITLE
 from speeddash.figures.intervals import interval_chart
 from speeddash.figures.lines import Line, line_chart
-from speeddash.figures.scatter import scatter_chart
-from speeddash.findings.caution import caution, no_guessing, switching
+from speeddash.findings.caution import cautions, switching
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.who.surface import SCALE, split, within
-from speeddash.findings.words import name, p_value, percent
+from speeddash.findings.who.surface import SCALE
+from speeddash.findings.words import name, p_value, paragraph, percent, percentile
+from speeddash.review.by_ability import curve_for_ability
 from speeddash.review.review import Review
+from speeddash.review.switchers import claimed_fit, split, within
 
-MOVED = 0.2
-"""A change in ability of about one standard error, which Yamamoto counts too."""
 FEWEST = 10
 """A curve for fewer examinees than this is not drawn."""
+LEVEL = 0.05
 
 GROUPS = (
     "Each group's mean ability is estimated along with its switching, from the items that its "
@@ -29,53 +29,40 @@ RANGE = (
     "curves have no intervals, and are least sure at low abilities, where working and guessing "
     f"look alike. Groups with fewer than {FEWEST} examinees in the range are left out. {SCALE}"
 )
-SCATTER = (
-    "Ordinary ability comes from the same item curves fitted with no switching, so it takes "
-    "guesses for real attempts. Corrected ability discounts the answers that were probably "
-    "guessed. Both are posterior means, and neither counts an item that was not reached. The "
-    f"average is 0 either way, so when some rise, others fall. {SCALE}"
-)
 
 
 def group_ability(review: Review, display: Display) -> list[Finding]:
     if not review.fit.scale or len(review.groups.labels) < 2:
         return []
-    ability, p = review.ability, review.scale.ability_p_value
-    ranked = ability.sort_values("mean")
-    weakest, ablest = ranked.iloc[0], ranked.iloc[-1]
-    gap = (
-        f"{name(ablest['group'])} is an estimated {ablest['mean'] - weakest['mean']:.2f} standard "
-        f"deviations above {name(weakest['group'])}"
+    ability, p, method = review.ability, review.scale.ability_p_value, review.method
+    weakest, ablest = (
+        ability.loc[end] for end in (ability["mean"].idxmin(), ability["mean"].idxmax())
     )
-    if (
-        not review.converged
-        or np.isnan(p)
-        or (review.method.sees_guessing and not review.method.clears)
-    ):
-        sentence = f"The widest gap in ability: {gap}.{caution(review)}"
-    elif p > 0.05:
-        sentence = (
-            f"The groups show no clear difference in ability ({p_value(p)}). Widest gap: {gap}."
-        )
-    elif switching(review):
-        sentence = f"The groups differed in ability from the start ({p_value(p)}): {gap}."
+    gap = (
+        f"The average examinee is at {percentile(ablest['mean'])} in {name(ablest['group'])}, and "
+        f"at {percentile(weakest['mean'])} in {name(weakest['group'])}."
+    )
+    tested = review.converged and not np.isnan(p) and (method.clears or not method.sees_guessing)
+    if not tested:
+        sentence = "Whether the groups were equally able cannot be told from this fit."
+    elif p > LEVEL:
+        sentence = "The groups show no clear difference in ability."
     else:
-        sentence = f"The groups differ in ability ({p_value(p)}): {gap}. Guessing may add to that."
-    cells = np.concatenate(list(display.shown(review).values()))
-    shown = ability.iloc[np.unique(review.groups.cell_group[cells])]
-    rows = shown.set_axis(["label", "value", "low", "high", "sd"], axis="columns")
+        sentence = f"The groups differed in ability{' from the start' * switching(review)}."
+    rows = ability.set_axis(["label", "value", "low", "high", "sd"], axis="columns")
     headings = ["Group", "Mean ability", "95% low", "95% high", "Standard deviation"]
-    theme = display.theme
+    theme, title = display.theme, "Mean ability (0 is the average examinee)"
     finding = Finding(
         key="group-ability",
         title="Were the groups equally able?",
         sentence=sentence,
-        table=shown.set_axis(headings, axis="columns"),
+        detail=paragraph(gap, f"For equal means, {p_value(p)}." if tested else ""),
+        warnings=cautions(review),
+        table=ability.set_axis(headings, axis="columns"),
         method=GROUPS,
-        figure=lambda: interval_chart(
-            theme, rows, theme.styles(review.groups), "Mean ability (0 is the average examinee)"
-        ),
+        figure=lambda: interval_chart(theme, rows, theme.styles(review.groups), title),
         slide=True,
+        whole=True,
     )
     return [finding]
 
@@ -83,101 +70,40 @@ def group_ability(review: Review, display: Display) -> list[Finding]:
 def ability_range(review: Review, display: Display) -> list[Finding]:
     if not switching(review) or display.ability_range is None:
         return []
-    low, high = display.ability_range
+    (low, high), fit = display.ability_range, claimed_fit(review)
     with np.errstate(invalid="ignore"):
-        curve = review.curve_for_ability(low, high, display.columns(review))
+        curve = curve_for_ability(review.groups, fit, low, high, display.columns(review))
     curve = curve[curve["group"].isin(list(display.shown(review))) & (curve["n"] >= FEWEST)]
     styles, title = display.styles(review), "Within a range of ability"
-    among = f"with an ability from {low:zg} to {high:zg}"
+    among = f"from {percentile(low).removesuffix(' percentile')} to {percentile(high)}"
     lines = [
-        Line(
-            str(label), styles[str(label)], rows["position"].to_numpy(), rows["affected"].to_numpy()
-        )
+        Line(str(label), styles[str(label)], *rows[["position", "affected"]].to_numpy().T)
         for label, rows in curve.groupby("group", sort=False)
     ]
     if not lines:
-        sentence = f"No group has {FEWEST} examinees {among}. Widen the range."
+        sentence = f"No group has {FEWEST} examinees {among}: widen the range."
         return [Finding("ability-range", title, sentence, pd.DataFrame(), RANGE)]
-    cells = np.concatenate(list(display.shown(review).values()))
+    cells = display.cells(review)
     switchers, finishers = split(review, cells)
-    shares = np.array([switchers.sum(axis=(0, 1)), finishers])
-    out, stayed = shares @ within(review.scale.corrected.nodes, low, high)[0]
-    size = (out + stayed) * review.groups.cell_size[cells].sum()
-    sentence = (
-        f"Of the {size:,.0f} or so {among}, an estimated {percent(out / (out + stayed))} ran out "
-        f"of time, against {percent(switchers.sum())} at all abilities. These curves have no "
-        f"intervals, and small groups differ by chance.{caution(review)}"
+    out, stayed = (
+        np.array([switchers.sum(axis=(0, 1)), finishers]) @ within(fit.nodes, low, high)[0]
     )
+    size = (out + stayed) * review.groups.cell_size[cells].sum()
     table = curve.assign(n=curve["n"].round().astype(int))
     finding = Finding(
         key="ability-range",
         title=title,
-        sentence=sentence,
+        sentence=f"Of those {among} of ability, {percent(out / (out + stayed))} ran out of time.",
+        detail=(
+            f"They are about {size:,.0f} examinees. At all abilities it is "
+            f"{percent(switchers.sum())}. These curves have no intervals, and small groups differ "
+            "by chance."
+        ),
+        warnings=cautions(review),
         table=table.set_axis(["Group", "Position", "Examinees", "Out of time"], axis="columns"),
         method=RANGE,
         figure=lambda: line_chart(display.theme, lines, AXES["position"][0], Y_TITLE, x_format="d"),
         slide=True,
         shares=("Out of time",),
-    )
-    return [finding]
-
-
-def corrected_ability(review: Review, display: Display) -> list[Finding]:
-    if not switching(review):
-        return []
-    corrected, ordinary, shown = (
-        review.scale.corrected.theta,
-        review.scale.ordinary.theta,
-        display.shown(review),
-    )
-    label = np.full(len(review.groups.cell_size) + 1, -1)
-    for index, cells in enumerate(shown.values()):
-        label[cells] = index
-    group = label[review.groups.cell]
-    who = (group >= 0) & ~np.isnan(corrected + ordinary)
-    change = (corrected - ordinary)[who]
-    raised, lowered = f"Raised by over {MOVED}", f"Lowered by over {MOVED}"
-    each = pd.DataFrame(
-        {
-            "Ordinary mean": ordinary[who],
-            "Corrected mean": corrected[who],
-            raised: change > MOVED,
-            lowered: change < -MOVED,
-        }
-    ).groupby(group[who])
-    table = each.mean()
-    table.insert(0, "Examinees", each.size())
-    table.insert(0, "Group", np.array(list(shown))[table.index])
-    rose, fell = float(np.mean(change > MOVED)), float(np.mean(change < -MOVED))
-    sentence = (
-        f"Allowing for time raises the ability of {percent(rose)} of examinees "
-        f"by over {MOVED} standard deviations"
-    ) + (f", and lowers that of {percent(fell)} by as much." if fell else ".")
-    if no_guessing(review):
-        sentence = (
-            f"There is no clear sign of guessing to correct for. The two abilities differ by over "
-            f"{MOVED} standard deviations for {percent(rose + fell)} of examinees."
-        )
-    finding = Finding(
-        key="ability",
-        title="Ability, ordinary against corrected",
-        sentence=(
-            f"{sentence} Corrected abilities describe the test, and are not scores to report."
-            f"{caution(review)}"
-        ),
-        table=table.reset_index(drop=True),
-        method=SCATTER,
-        figure=lambda: scatter_chart(
-            display.theme,
-            corrected[who],
-            ordinary[who],
-            "Ability, corrected for time",
-            "Ordinary ability",
-            position=review.scale.corrected.p_switched[who],
-            shade_title="Chance of having run out",
-            shade_format=".0%",
-        ),
-        slide=True,
-        shares=(raised, lowered),
     )
     return [finding]

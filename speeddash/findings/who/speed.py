@@ -1,21 +1,21 @@
-"""The time-limit model's account of examinees: how far, how precisely, and how fluently."""
+"""The time-limit model's account of examinees: how far they got, and how precisely."""
 
 import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from speeddash.figures.intervals import interval_chart
 from speeddash.figures.scatter import scatter_chart
 from speeddash.figures.surface import Surface, surface_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import name, percent
+from speeddash.findings.words import paragraph, percent
+from speeddash.inference.profile import Z
 from speeddash.review import speeds
 from speeddash.review.review import Review
-from speeddash.review.speeds import fluidity_density, ranks
+from speeddash.review.speeds import fluidity_density
 
-FAR = 10
-"""A move of more than this many percentile ranks is worth counting."""
+WEAK, SUSPECT = 0.1, -0.4
+"""Correlations: one too weak to mention, and one that suggests guessing."""
 FLUIDITY = (
     "Fluidity is ability with the time taken allowed for: precision plus the logarithm of speed, "
     "scaled by alpha. For those who finished it is a lower bound, since time may have been left."
@@ -30,31 +30,16 @@ TRADE = (
     "logarithmic scale, and is taken within each limit. Chance alone makes it a little "
     "negative: whoever happened to get further spent less time on each item."
 )
-MEANS = (
-    f"{FLUIDITY} All groups share one scale, so where limits were assigned at random, and few "
-    "finish, mean fluidity should agree although speed and precision may not. Intervals are 95%."
-)
-RANKS = (
-    "Percentile ranks are among all examinees of the file. Number right counts unreached items as "
-    f"wrong, so it rewards a longer limit. {FLUIDITY} It describes the test, and is no score to "
-    "report."
-)
 
 
-def who(review: Review, display: Display) -> list[Finding]:
-    if not review.fit.speeds or _everyone(review, display).empty:
+def speed(review: Review, display: Display) -> list[Finding]:
+    if not review.fit.speeds or shown_persons(review, display).empty:
         return []
     return [_surface(review, display), _speed_and_precision(review, display)]
 
 
-def scores(review: Review, display: Display) -> list[Finding]:
-    if not review.fit.speeds or _everyone(review, display).empty:
-        return []
-    return [_ranks(review, display), _mean_fluidity(review, display)]
-
-
-def _everyone(review: Review, display: Display) -> pd.DataFrame:
-    return speeds.members(review, np.concatenate(list(display.shown(review).values())))
+def shown_persons(review: Review, display: Display) -> pd.DataFrame:
+    return speeds.members(review, display.cells(review))
 
 
 def _surface(review: Review, display: Display) -> Finding:
@@ -69,20 +54,19 @@ def _surface(review: Review, display: Display) -> Finding:
         "size": "Share of group",
         "mean": "Mean fluidity",
     }
-    persons = _everyone(review, display)
+    persons = shown_persons(review, display)
     ordered = persons["finished"].to_numpy()[persons["fluidity"].to_numpy().argsort()]
     quarter = max(len(ordered) // 4, 1)
     low, high = np.median(ordered[:quarter]), np.median(ordered[-quarter:])
     ridge = "form the ridge at the back" if display.ridge else "are left out of the chart"
     finishing = persons["lower_bound"].mean()
-    sentence = (
-        f"The quarter with the lowest fluidity typically finished {low:.0f} items, and the quarter "
-        f"with the highest {high:.0f}. "
-    ) + (f"The {percent(finishing)} who finished {ridge}." if finishing else "Nobody finished.")
     return Finding(
         key="surface",
         title="How far examinees got, by fluidity",
-        sentence=sentence,
+        sentence=f"The least fluent quarter typically finished {low:.0f} items, and the most fluent {high:.0f}.",
+        detail=f"The {percent(finishing)} who finished {ridge}."
+        if finishing
+        else "Nobody finished.",
         table=pd.concat(rows, ignore_index=True)[list(headings)].rename(columns=headings),
         method=SURFACE,
         figure=lambda: _surface_chart(review, display),
@@ -106,15 +90,15 @@ def _surface_chart(review: Review, display: Display) -> Figure:
 
 
 def _speed_and_precision(review: Review, display: Display) -> Finding:
-    persons = _everyone(review, display)
+    persons = shown_persons(review, display)
     r = _correlation(persons)
-    if abs(r) * np.sqrt(len(persons)) < 2 or abs(r) < 0.1 or np.isnan(r):
-        sentence = "Faster examinees were about as precise as slower ones"
-    else:
-        sentence = f"Faster examinees were {'more' if r > 0 else 'less'} precise than slower ones"
-    sentence += "." if np.isnan(r) else f" (correlation {r:z.2f})."
-    if r < -0.4 and abs(r) * np.sqrt(len(persons)) >= 2:
-        sentence += " The fastest may have been guessing, which the HYBRID model can check."
+    clear = abs(r) * np.sqrt(len(persons)) >= Z and abs(r) >= WEAK
+    relation = f"{'more' if r > 0 else 'less'} precise than" if clear else "about as precise as"
+    guessing = "The fastest may have been guessing, which the HYBRID model can check."
+    detail = paragraph(
+        "" if np.isnan(r) else f"The correlation is {r:z.2f}.",
+        guessing if clear and r < SUSPECT else "",
+    )
     means = speeds.means(review, display.shown(review))
     table = pd.DataFrame(
         {
@@ -129,7 +113,8 @@ def _speed_and_precision(review: Review, display: Display) -> Finding:
     return Finding(
         key="speed-precision",
         title="Speed against precision",
-        sentence=sentence,
+        sentence=f"Faster examinees were {relation} slower ones.",
+        detail=detail,
         table=table,
         method=TRADE,
         figure=lambda: scatter_chart(
@@ -153,79 +138,3 @@ def _correlation(persons: pd.DataFrame) -> float:
     )
     scale = np.sqrt((speed @ speed) * (precision @ precision))
     return float(speed @ precision / scale) if scale > 1e-9 else np.nan
-
-
-def _ranks(review: Review, display: Display) -> Finding:
-    ranked, rows = ranks(review), []
-    for label, cells in display.shown(review).items():
-        move = ranked["move"][speeds.members(review, cells).index]
-        rows.append((label, move.mean(), (move > FAR).mean(), (move < -FAR).mean()))
-    rise, fall = f"Rise by more than {FAR}", f"Fall by more than {FAR}"
-    table = pd.DataFrame(rows, columns=["Group", "Mean move in percentile ranks", rise, fall])
-    persons = _everyone(review, display)
-    shown = ranked.loc[persons.index]
-    moved = (shown["move"].abs() > FAR).mean()
-    sentence = (
-        f"Ranked by fluidity instead of number right, {percent(moved)} "
-        f"of examinees move by more than {FAR} percentile ranks."
-    )
-    label, move, *_ = max(rows, key=lambda row: np.nan_to_num(row[1]))
-    if len(rows) > 1 and move >= 2:
-        sentence += f" Those in {name(label)} gain most: {move:.0f} ranks on average."
-    return Finding(
-        key="ranks",
-        title="Ranks by number right and by fluidity",
-        sentence=sentence,
-        table=table,
-        method=RANKS,
-        figure=lambda: scatter_chart(
-            display.theme,
-            shown["number_right"],
-            shown["fluidity"],
-            "Percentile rank by number right",
-            "Percentile rank by fluidity",
-            position=persons["finished"],
-            shade_title="Items finished",
-        ),
-        slide=True,
-        shares=(rise, fall),
-    )
-
-
-def _mean_fluidity(review: Review, display: Display) -> Finding:
-    means = speeds.means(review, display.shown(review))
-    known = means.dropna(subset="fluidity").sort_values("fluidity")
-    low, high = known.iloc[0], known.iloc[-1]
-    sentence = f"Mean fluidity is {low['fluidity']:z.2f}."
-    if len(known) > 1:
-        apart = known["low"].max() > known["high"].min()
-        sentence = (
-            f"Mean fluidity runs from {low['fluidity']:z.2f} in {name(low['group'])} to "
-            f"{high['fluidity']:z.2f} in {name(high['group'])}, and the intervals "
-            f"{'do not all overlap' if apart else 'overlap'}."
-        )
-    if (most := means["lower_bound"].max()) >= 0.05:
-        whom = f"Up to {percent(most)} of a group" if len(means) > 1 else percent(most)
-        sentence += f" {whom} finished, so read a mean as a lower bound."
-    headings = {
-        "group": "Group",
-        "n": "Examinees",
-        "finished": "Mean items finished",
-        "lower_bound": "Finished all",
-        "fluidity": "Mean fluidity",
-        "low": "Low",
-        "high": "High",
-    }
-    rows = means.rename(columns={"group": "label", "fluidity": "value"})
-    styles = display.styles(review)
-    return Finding(
-        key="mean-fluidity",
-        title="Fluidity by group",
-        sentence=sentence,
-        table=means[list(headings)].rename(columns=headings),
-        method=MEANS,
-        figure=None
-        if len(means) == 1
-        else lambda: interval_chart(display.theme, rows, styles, "Mean fluidity", reference=None),
-        shares=("Finished all",),
-    )

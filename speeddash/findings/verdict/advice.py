@@ -1,0 +1,37 @@
+"""What the programme should do about one section."""
+
+from speeddash.errors import InputError
+from speeddash.findings.verdict.standing import Standing, mixed_limits
+from speeddash.findings.words import minutes, name
+from speeddash.review.planner import plan
+from speeddash.review.verdict import FAILS, MEETS, NONE, withheld
+
+
+def advice(standing: Standing) -> str:
+    """One sentence, as an instruction."""
+    if standing.outcome == NONE:
+        return withheld(standing.review) or ""
+    if column := mixed_limits(standing.review):
+        return f"Compare by {name(column)} to judge each limit."
+    if standing.outcome == MEETS:
+        return f"{'Allow' if standing.others else 'Keep'} {standing.subject}."
+    if standing.outcome != FAILS:
+        return getattr(standing.worst, "next_step", "")
+    if standing.limits(MEETS):
+        return "Check that like examinees sat each limit, and test again."
+    return _longer(standing)
+
+
+def _longer(standing: Standing) -> str:
+    review, display = standing.review, standing.display
+    try:
+        found = plan(review, tolerance=display.tolerance, by=display.columns(review))
+    except InputError:
+        return "Allow more time, or shorten the test."
+    items = found.chosen.items
+    length = f" for {items} items" if len({one.items for one in found.observed}) > 1 else ""
+    if found.shortest is not None:
+        return f"Allow {minutes(found.shortest)}{length}, which is projected to be enough."
+    if found.likely is not None:
+        return f"Try {minutes(found.likely)}{length} in a field test, or shorten the test."
+    return f"Try more than {minutes(found.line[-1].minutes)}{length}, or shorten the test."

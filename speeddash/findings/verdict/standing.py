@@ -1,0 +1,92 @@
+"""Where one section stands: the limit on which its recommendation turns, and the verdicts on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from speeddash.arrays import Ints
+from speeddash.conditions.minutes import column_of_limits, group_minutes
+from speeddash.findings.display import Display
+from speeddash.findings.words import minutes
+from speeddash.review.members import members
+from speeddash.review.planner import together
+from speeddash.review.review import Review
+from speeddash.review.verdict import FAILS, MEETS, UNSURE, Verdict, verdicts
+
+UNKNOWN, AVERAGE = "the time limit", "the average limit"
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    review: Review
+    """Of the section."""
+    display: Display
+    subject: str
+    """The limit in words: the shortest that the data supports, or else the longest tested."""
+    judged: list[Verdict]
+    """The verdicts on that limit."""
+    others: dict[float, str]
+    """The outcome of each other limit, shortest first."""
+    limit: float = np.nan
+
+    @property
+    def outcome(self) -> str:
+        return together(self.judged)
+
+    @property
+    def deciding(self) -> list[Verdict]:
+        """The verdicts that give it its outcome."""
+        return [one for one in self.judged if together([one]) == self.outcome]
+
+    @property
+    def worst(self) -> Verdict:
+        """Of those, the one with most out of time. A pool yields to a group that fails in it."""
+        failing = {label for one in self.deciding for label in one.failing}
+        alone = verdicts(self.review, self.display.tolerance) if failing else ()
+        among = [*(one for one in alone if one.label in failing), *self.deciding]
+        return max(among, key=lambda one: (one.outcome == FAILS, one.checks[-1].affected))
+
+    def rows(self, verdict: Verdict) -> Ints:
+        """The examinees whom a verdict is about."""
+        pooled = members(self.review, self.display.columns(self.review))
+        return (members(self.review) | pooled)[verdict.label]
+
+    def limits(self, outcome: str) -> list[float]:
+        """The other limits that have an outcome."""
+        return [limit for limit in self.others if self.others[limit] == outcome]
+
+
+def standings(review: Review, display: Display) -> list[Standing]:
+    """One for each section: first those that fail, worst first, and last those that meet."""
+    each = [_standing(section, display) for section in review.sections.values()]
+    rank = {FAILS: 1, UNSURE: 2, MEETS: 3}
+    return sorted(each, key=lambda s: (rank.get(s.outcome, 0), -s.worst.checks[-1].affected))
+
+
+def mixed_limits(review: Review) -> str | None:
+    """The column of limits, if a group holds more than one of them."""
+    who, column = review.data.included, column_of_limits(review.data)
+    if column is None:
+        return None
+    limits = review.data.columns[column][who].groupby(review.groups.member[who]).nunique()
+    return column if limits.max() > 1 else None
+
+
+def _standing(review: Review, display: Display) -> Standing:
+    """A limit is supported if all its conditions meet the tolerance and no longer limit fails."""
+    by, groups = display.columns(review), review.groups
+    judged = list(verdicts(review, display.tolerance, by))
+    of_cell = group_minutes(review.data, review.settings, groups)[groups.cell_group]
+    own = [np.unique(of_cell[cells]) for cells in groups.pooled(by).values()]
+    if np.isnan(of_cell).any() or max(map(len, own)) > 1:
+        average = mixed_limits(review) or max(map(len, own)) > 1
+        return Standing(review, display, AVERAGE if average else UNKNOWN, judged, {})
+    limits: dict[float, list[Verdict]] = {limit: [] for limit in np.unique(of_cell).tolist()}
+    for (limit,), verdict in zip(own, judged, strict=True):
+        limits[limit].append(verdict)
+    outcomes = {limit: together(each) for limit, each in limits.items()}
+    failing = max((limit for limit in limits if outcomes[limit] == FAILS), default=0)
+    supported = (limit for limit in limits if outcomes[limit] == MEETS and limit > failing)
+    limit = next(supported, max(limits))
+    del outcomes[limit]
+    return Standing(review, display, minutes(limit), limits[limit], outcomes, limit)

@@ -1,0 +1,97 @@
+"""Each examinee's loss, as far as the review's curves claim that anyone ran out of time."""
+
+from dataclasses import fields
+from functools import reduce
+from operator import add
+
+import numpy as np
+from numba import njit
+
+from speeddash.arrays import Floats, Ints, sums
+from speeddash.memo import remembered
+from speeddash.methods.fit import Scale
+from speeddash.methods.losses import Losses
+from speeddash.responses import Responses
+from speeddash.review.review import Review
+
+TRACE = 1e-9
+"""What is left of a loss that is not claimed, so that it still says what a lost item would cost."""
+_CHUNK = 2000
+
+
+def has_losses(review: Review) -> bool:
+    """Whether the model says what anyone would have scored with time."""
+    return review.converged and all(fit.losses or fit.scale for fit in review.fits.values())
+
+
+@remembered
+def modelled(review: Review) -> Losses:
+    """As the model of one section has them."""
+    own = review.fit.losses
+    return own() if own else after_switch(review.data, review.scale)
+
+
+@remembered
+def claimed(review: Review) -> Losses:
+    """Over all sections. In each cell the items lost are those that its curve counts."""
+    if len(review.sections) > 1:
+        return reduce(add, map(claimed, review.sections.values()))
+    data, curves, losses = review.data, review.curves, modelled(review)
+    blanks_only = np.allclose(curves.affected, curves.not_reached, rtol=0, atol=TRACE)
+    factor = np.where(blanks_only & (data.reached == data.length), TRACE, 1)
+    counted, own = items_lost(review, curves.affected), by_cell(review, losses.items * factor)
+    factor *= ((counted + TRACE) / (own + TRACE))[review.groups.cell]
+    chance, items, points = (factor * each for each in (losses.chance, losses.items, losses.points))
+    square = factor * (losses.variance + losses.points**2)
+    return Losses(chance, items, points, np.maximum(square - points**2, 0))
+
+
+def items_lost(review: Review, affected: Floats) -> Floats:
+    """(..., cells) the mean number of items lost, which is the area under each cell's curve."""
+    inside = np.arange(affected.shape[-1]) < review.groups.cell_length[:, None]
+    return (affected * inside).sum(axis=-1)
+
+
+def by_cell(review: Review, values: Floats, rows: Ints | slice = slice(None)) -> Floats:
+    """(cells,) the weighted sum of `values` over `rows`, for each examinee of the cell."""
+    weight, cell = review.groups.cell_weight, review.groups.cell[rows]
+    return sums(cell + 1, values[rows] * review.data.weight[rows], len(weight) + 1)[1:] / weight
+
+
+def after_switch(data: Responses, scale: Scale) -> Losses:
+    """For a model in which all items after a switch point are lost, from its posterior."""
+    worth = data.items["points"].to_numpy()[:, None]
+    mean = scale.points()[0] * worth * data.counted[:, None]
+    # As if an item's steps were earned one by one, which is exact for right or wrong.
+    variance = mean * (worth - mean) / data.items["steps"].to_numpy()[:, None]
+    losses, who = np.zeros((len(fields(Losses)), len(data.ids))), np.flatnonzero(data.included)
+    for rows in np.split(who, range(_CHUNK, len(who), _CHUNK)):
+        item = data.orders[data.form[rows]]
+        earned = data.credit[rows] * (data.step * data.counted)[item]
+        losses[:, rows] = _moments(scale.posterior(rows), item, earned, mean, variance)
+    return Losses(*losses)
+
+
+@njit(nogil=True, cache=True, fastmath=True)
+def _moments(posterior: Floats, item: Ints, earned: Floats, mean: Floats, var: Floats) -> Floats:
+    """(fields of `Losses`, examinees). Switch point k loses the items at index k and after."""
+    moments = np.zeros((4, len(item)))
+    for e in range(len(item)):
+        gain, spread, lost = np.zeros(mean.shape[1]), np.zeros(mean.shape[1]), 0
+        for k in range(item.shape[1] - 1, -1, -1):
+            if (i := item[e, k]) < 0:
+                continue
+            lost += 1
+            chance = points = square = 0.0
+            for q in range(len(gain)):
+                gain[q] += mean[i, q] - earned[e, k]
+                spread[q] += var[i, q]
+                chance += posterior[e, k, q]
+                points += posterior[e, k, q] * gain[q]
+                square += posterior[e, k, q] * (gain[q] ** 2 + spread[q])
+            moments[0, e] += chance
+            moments[1, e] += chance * lost
+            moments[2, e] += points
+            moments[3, e] += square
+        moments[3, e] -= moments[2, e] ** 2
+    return moments

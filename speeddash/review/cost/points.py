@@ -1,0 +1,111 @@
+"""The mean points lost by any set of examinees, with its interval.
+
+    points lost = items lost x the points that a lost item costs
+
+The first factor is the area under the curve, and has the curve's draws. To these is added the error
+of a mean of the examinees' own losses.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from speeddash.arrays import Floats, Ints, sums
+from speeddash.conditions.curves import DRAWS, interval
+from speeddash.memo import remembered
+from speeddash.responses import Responses
+from speeddash.review.cost.losses import TRACE, by_cell, claimed, items_lost, modelled
+from speeddash.review.members import clusters, members, most_points
+from speeddash.review.review import Review
+
+EVERYONE = "Everyone"
+BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
+
+
+class Estimate(NamedTuple):
+    """With its 95% limits, which are NaN until the review has intervals."""
+
+    value: float
+    low: float
+    high: float
+
+
+@remembered
+def points_lost(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame:
+    """Mean points lost per examinee, over all sections.
+
+    Args:
+        review: Of a model that says what examinees would have scored with time.
+        by: The columns to keep apart; by default all that were compared.
+
+    Returns:
+        A row for each condition, and then for each of the `BANDS` in it: `group`, `band`, `n`,
+        `points`, `low` and `high`.
+    """
+    table = [
+        (label, band, len(rows), *mean_loss(review, rows))
+        for label, own in members(review, by).items()
+        for band, rows in ({EVERYONE: own} | bands(review, own)).items()
+    ]
+    return pd.DataFrame(table, columns=["group", "band", "n", "points", "low", "high"])
+
+
+def bands(review: Review, rows: Ints) -> dict[str, Ints]:
+    """Those of `rows` in each quarter of all examinees, by the score to expect with time."""
+    band = _band(review)[rows]
+    return {BANDS[index]: rows[band == index] for index in np.unique(band)}
+
+
+def mean_loss(review: Review, rows: Ints) -> Estimate:
+    """In points, per examinee of `rows`, whether they ran out of time or not."""
+    data, losses = review.data, claimed(review)
+    value = np.average(losses.points[rows], weights=data.weight[rows])
+    if not review.has_intervals:
+        return Estimate(max(value, 0), np.nan, np.nan)
+    moved = sum(_moved(section, rows) for section in review.sections.values())
+    error = mean_error(data, rows, losses.points[rows], losses.variance[rows])
+    noise = np.random.default_rng(review.settings.seed).standard_normal(DRAWS)
+    low, high = interval(value, value + moved / data.weight[rows].sum() + error * noise)
+    return Estimate(*np.maximum([value, low, high], 0).tolist())
+
+
+def loss_if_any(review: Review, rows: Ints) -> float:
+    """The mean points lost by those of `rows` who lost anything."""
+    losses, weight = claimed(review), review.data.weight[rows]
+    return float(weight @ losses.points[rows] / max(weight @ losses.chance[rows], TRACE**2))
+
+
+def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | float = 0) -> float:
+    """The standard error of the weighted mean of `values`, one for each of `rows`.
+
+    It allows for clusters, and for the `variance` with which each value is known.
+    """
+    weight = data.weight[rows] / data.weight[rows].sum()
+    totals = sums(clusters(data)[rows], weight * (values - weight @ values), 0)
+    return float(np.sqrt(totals @ totals + np.sum(weight**2 * variance)))
+
+
+def _moved(section: Review, rows: Ints) -> Floats:
+    """(DRAWS,) how far each draw of the curves moves the weighted total that `rows` lost."""
+    items, per_item = _more_items(section), by_cell(section, modelled(section).points, rows)
+    return items @ (per_item.clip(0) * section.groups.cell_weight)
+
+
+@remembered
+def _more_items(section: Review) -> Floats:
+    """(DRAWS, cells) the further items that each draw loses, as a multiple of those modelled."""
+    curves = section.curves
+    # Were a share g guessing, fewer gave the same right answers: the item is 1 / (1 - g) easier.
+    working = np.maximum(1 - curves.affected + curves.not_reached, 1 / section.groups.size.sum())
+    more = items_lost(section, (curves.draws - curves.affected) / working)
+    return more / (by_cell(section, modelled(section).items) + TRACE**2)
+
+
+@remembered
+def _band(review: Review) -> Ints:
+    data, who = review.data, review.data.included
+    score = (data.total + claimed(review).points) / np.maximum(most_points(data), TRACE)
+    quartiles = np.linspace(0, 1, len(BANDS) + 1)[1:-1]
+    edges = np.quantile(score[who], quartiles, weights=data.weight[who], method="inverted_cdf")
+    return np.searchsorted(edges, score)
