@@ -1,10 +1,10 @@
 """The examinees behind a figure: who is in each condition, and how they were sampled."""
 
 import numpy as np
-import pandas as pd
 
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.groups import Groups, form_groups
+from speeddash.inference.sampling import units
 from speeddash.memo import remembered
 from speeddash.responses import Responses
 from speeddash.review.review import Review
@@ -34,5 +34,4 @@ def most_points(data: Responses) -> Floats:
 @remembered
 def clusters(data: Responses) -> Ints:
     """(examinees,) counted from 0. An examinee who was sampled singly is a cluster of one."""
-    cluster = data.examinees["cluster"].to_numpy()
-    return pd.factorize(np.where(cluster < 0, -1 - np.arange(len(cluster)), cluster))[0]
+    return units(data.examinees["cluster"].to_numpy())

@@ -17,6 +17,7 @@ from speeddash.review.planning.tested import (  # noqa: F401
     usual,
 )
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import claim
 from speeddash.review.verdict import (
     FAILS,
     MEETS,
@@ -26,7 +27,6 @@ from speeddash.review.verdict import (
     Tolerance,
     Verdict,
     checks_of,
-    guessing_doubt,
     verdicts,
     withheld,
 )
@@ -205,8 +205,9 @@ def _trusted(review: Review, judged: list[Verdict]) -> set[str]:
     if withheld(review):
         return set()
     declined = {_by_bands(one.checks) for one in judged if one.outcome == UNSURE}
-    if guessing_doubt(review):
-        declined |= {MEETS, FAILS} if review.method.sees_guessing else {MEETS}
+    claimed = claim(review.fit, review.method)
+    if claimed.doubt or any(rival.forbids for rival in claimed.rivals):
+        declined.add(MEETS)
     return {MEETS, FAILS} - declined
 
 

@@ -22,7 +22,7 @@ from speeddash.review.cost.points import (
     points_lost,
 )
 from speeddash.review.review import Review
-from speeddash.review.skipping import skipped_share
+from speeddash.review.rivals.claim import claim
 from speeddash.review.verdict import FAILS, NONE
 
 METHOD = (
@@ -106,7 +106,7 @@ def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Se
         sentence = f"{cause(review)} cost {words.points(loss.value)} per examinee."
         each = words.points(loss_if_any(review, rows))
         own = f"Those who ran out of time lost {each} each." if amount(loss.value) != "0" else ""
-        detail = paragraph(interval(loss), own, _spread(table, labels), _skipping(review, display))
+        detail = paragraph(interval(loss), own, _spread(table, labels), _rival(review))
     drawn = table.assign(label=labels, value=table["points"])
     styles = None if "band" in table else display.styles(review)
     return Finding(
@@ -166,11 +166,10 @@ def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
     )
 
 
-def _skipping(review: Review, display: Display) -> str:
-    """Said where skipping could explain over a quarter of those who look out of time."""
-    cells = display.cells(review)
-    much = skipped_share(review, cells, 1.0) > review.curves.by_share(cells, 1.0).affected[0] / 4
-    return "Some of that may be last items that were skipped by choice." if much else ""
+def _rival(review: Review) -> str:
+    rivals = claim(review.fit, review.method).rivals
+    other = any(one.low is not None and one.affected is None for one in rivals)
+    return "Some of that may have another cause: see Technical." if other else ""
 
 
 def _headed(table: pd.DataFrame) -> pd.DataFrame:

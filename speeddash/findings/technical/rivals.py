@@ -6,6 +6,7 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import paragraph
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import claim
 
 METHOD = (
     "Each row is another account of the same answers. Where the answers support one, the bands "
@@ -14,7 +15,7 @@ METHOD = (
 
 
 def rivals(review: Review, display: Display) -> list[Finding]:
-    if not (tried := getattr(review.fit, "rivals", ())):
+    if not (tried := claim(review.fit, review.method).rivals):
         return []
     found = [one for one in tried if one.found]
     sentence = f"The answers support {len(found) or 'none'} of the {len(tried)} other explanations that were tried."

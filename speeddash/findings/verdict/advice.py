@@ -16,7 +16,7 @@ def advice(standing: Standing) -> str:
     if standing.outcome == MEETS:
         return f"{'Allow' if standing.others else 'Keep'} {standing.subject}."
     if standing.outcome != FAILS:
-        return getattr(standing.worst, "next_step", "")
+        return standing.worst.next_step or ""
     if standing.limits(MEETS):
         return "Check that like examinees sat each limit, and test again."
     return _longer(standing)

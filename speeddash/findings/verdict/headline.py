@@ -112,7 +112,7 @@ def _whom(standing: Standing) -> str:
 
 def _leaning(standing: Standing) -> str | None:
     """One group that leans towards failing is enough; towards meeting, all must."""
-    leanings = {getattr(one, "leaning", None) for one in standing.deciding}
+    leanings = {one.leaning for one in standing.deciding}
     return (
         LEANINGS[FAILS] if FAILS in leanings else LEANINGS[MEETS] if leanings == {MEETS} else None
     )

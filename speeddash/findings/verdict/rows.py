@@ -54,4 +54,4 @@ def rows(review: Review, display: Display) -> list[Row]:
 def _note(verdict: Verdict) -> str:
     if verdict.failing:
         return f"{count(len(verdict.failing), 'group')} would fail alone"
-    return LEANINGS.get(getattr(verdict, "leaning", None) or "", "")
+    return LEANINGS.get(verdict.leaning or "", "")

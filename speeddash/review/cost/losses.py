@@ -13,6 +13,7 @@ from speeddash.methods.fit import Scale
 from speeddash.methods.losses import Losses
 from speeddash.responses import Responses
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import claim
 
 TRACE = 1e-9
 """What is left of a loss that is not claimed, so that it still says what a lost item would cost."""
@@ -37,8 +38,11 @@ def claimed(review: Review) -> Losses:
     if len(review.sections) > 1:
         return reduce(add, map(claimed, review.sections.values()))
     data, curves, losses = review.data, review.curves, modelled(review)
-    blanks_only = np.allclose(curves.affected, curves.not_reached, rtol=0, atol=TRACE)
-    factor = np.where(blanks_only & (data.reached == data.length), TRACE, 1)
+    if review.fit.needs:  # the clock has told lack of time from its look-alikes already
+        return losses
+    blanks_only = not (curves.affected > curves.not_reached).any()
+    unclaimed = claim(review.fit, review.method).gave_up | blanks_only & (data.reached == data.length)
+    factor = np.where(unclaimed, TRACE, 1)
     counted, own = items_lost(review, curves.affected), by_cell(review, losses.items * factor)
     factor *= ((counted + TRACE) / (own + TRACE))[review.groups.cell]
     chance, items, points = (factor * each for each in (losses.chance, losses.items, losses.points))
@@ -61,7 +65,7 @@ def by_cell(review: Review, values: Floats, rows: Ints | slice = slice(None)) ->
 def after_switch(data: Responses, scale: Scale) -> Losses:
     """For a model in which all items after a switch point are lost, from its posterior."""
     worth = data.items["points"].to_numpy()[:, None]
-    mean = scale.points()[0] * worth * data.counted[:, None]
+    mean = scale.points()[0]
     # As if an item's steps were earned one by one, which is exact for right or wrong.
     variance = mean * (worth - mean) / data.items["steps"].to_numpy()[:, None]
     losses, who = np.zeros((len(fields(Losses)), len(data.ids))), np.flatnonzero(data.included)
@@ -79,7 +83,8 @@ def _moments(posterior: Floats, item: Ints, earned: Floats, mean: Floats, var: F
     for e in range(len(item)):
         gain, spread, lost = np.zeros(mean.shape[1]), np.zeros(mean.shape[1]), 0
         for k in range(item.shape[1] - 1, -1, -1):
-            if (i := item[e, k]) < 0:
+            i = item[e, k]
+            if i < 0:
                 continue
             lost += 1
             chance = points = square = 0.0

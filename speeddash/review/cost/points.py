@@ -3,7 +3,7 @@
     points lost = items lost x the points that a lost item costs
 
 The first factor is the area under the curve, and has the curve's draws. To these is added the error
-of a mean of the examinees' own losses.
+of a mean of the examinees' own losses. The upper limit also holds what any rival account costs.
 """
 
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from speeddash.responses import Responses
 from speeddash.review.cost.losses import TRACE, by_cell, claimed, items_lost, modelled
 from speeddash.review.members import clusters, members, most_points
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import claim
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
@@ -67,7 +68,8 @@ def mean_loss(review: Review, rows: Ints) -> Estimate:
     error = mean_error(data, rows, losses.points[rows], losses.variance[rows])
     noise = np.random.default_rng(review.settings.seed).standard_normal(DRAWS)
     low, high = interval(value, value + moved / data.weight[rows].sum() + error * noise)
-    return Estimate(*np.maximum([value, low, high], 0).tolist())
+    rival = sum(_most_by_rivals(section, rows) for section in review.sections.values())
+    return Estimate(*np.maximum([value, low, max(high, rival)], 0).tolist())
 
 
 def loss_if_any(review: Review, rows: Ints) -> float:
@@ -84,6 +86,14 @@ def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | f
     weight = data.weight[rows] / data.weight[rows].sum()
     totals = sums(clusters(data)[rows], weight * (values - weight @ values), 0)
     return float(np.sqrt(totals @ totals + np.sum(weight**2 * variance)))
+
+
+def _most_by_rivals(section: Review, rows: Ints) -> float:
+    """The most that `rows` lost on average under any account that the answers support."""
+    rivals = claim(section.fit, section.method).rivals
+    own = claimed(section).points[rows]
+    most = (np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None)
+    return max(np.average(each, weights=section.data.weight[rows]) for each in (own, *most))
 
 
 def _moved(section: Review, rows: Ints) -> Floats:

@@ -13,6 +13,7 @@ from speeddash.memo import remembered
 from speeddash.methods.likelihoods import from_scores
 from speeddash.review.members import clusters
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import claim
 from speeddash.review.subgroups.strata import Strata
 
 ALL_CONDITIONS = "All conditions"
@@ -52,8 +53,11 @@ def gaps(review: Review, strata: Strata, beyond_blanks: bool) -> pd.DataFrame:
 
 @remembered
 def _likelihoods(review: Review, beyond_blanks: bool) -> tuple[Floats, Floats]:
+    """Those who gave up count as in time."""
     own = review.fit.likelihoods
-    return own(beyond_blanks) if own else from_scores(review.data)
+    nodes, evidence = own(beyond_blanks) if own else from_scores(review.data)
+    gone = claim(review.fit, review.method).gave_up[:, None, None]
+    return nodes, np.where(gone, evidence.sum(axis=1, keepdims=True) * np.float32([[1], [0]]), evidence)
 
 
 def _shares(review: Review, strata: Strata, beyond_blanks: bool) -> tuple[Floats, Floats]:
