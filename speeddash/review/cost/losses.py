@@ -41,7 +41,9 @@ def claimed(review: Review) -> Losses:
     if review.fit.needs:  # the clock has told lack of time from its look-alikes already
         return losses
     blanks_only = not (curves.affected > curves.not_reached).any()
-    unclaimed = claim(review.fit, review.method).gave_up | blanks_only & (data.reached == data.length)
+    unclaimed = claim(review.fit, review.method).gave_up | blanks_only & (
+        data.reached == data.length
+    )
     factor = np.where(unclaimed, TRACE, 1)
     counted, own = items_lost(review, curves.affected), by_cell(review, losses.items * factor)
     factor *= ((counted + TRACE) / (own + TRACE))[review.groups.cell]

@@ -92,7 +92,9 @@ def _most_by_rivals(section: Review, rows: Ints) -> float:
     """The most that `rows` lost on average under any account that the answers support."""
     rivals = claim(section.fit, section.method).rivals
     own = claimed(section).points[rows]
-    most = (np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None)
+    most = (
+        np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None
+    )
     return max(np.average(each, weights=section.data.weight[rows]) for each in (own, *most))
 
 

@@ -57,7 +57,9 @@ def _likelihoods(review: Review, beyond_blanks: bool) -> tuple[Floats, Floats]:
     own = review.fit.likelihoods
     nodes, evidence = own(beyond_blanks) if own else from_scores(review.data)
     gone = claim(review.fit, review.method).gave_up[:, None, None]
-    return nodes, np.where(gone, evidence.sum(axis=1, keepdims=True) * np.float32([[1], [0]]), evidence)
+    return nodes, np.where(
+        gone, evidence.sum(axis=1, keepdims=True) * np.float32([[1], [0]]), evidence
+    )
 
 
 def _shares(review: Review, strata: Strata, beyond_blanks: bool) -> tuple[Floats, Floats]:
