@@ -19,8 +19,8 @@ from speeddash.engine.optimise import Solver
 
 LEAST_CHANCE = 0.003
 """Even a guess at a constructed response can be right, or one lucky answer would rule it out."""
-FLOOR_SD = 0.001
-"""Of the log of an item's own factor."""
+FLOOR_SD = 0.4
+"""Of the log of an item's own factor; about that of floors spread evenly from 0.1 to 0.3."""
 
 
 @dataclass(frozen=True, eq=False)
