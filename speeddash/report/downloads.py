@@ -4,12 +4,16 @@ from collections.abc import Callable
 
 from speeddash.report.contents import Report
 from speeddash.report.html import report_html
+from speeddash.report.office.slides import slides_pptx
+from speeddash.report.office.summary import summary_docx
+from speeddash.report.office.workbook import workbook
 from speeddash.report.tables import csv_archive
-from speeddash.report.workbook import workbook
 
 DOWNLOADS: dict[str, Callable[[Report], bytes]] = {
-    "report.html": lambda one: report_html(one.review, one.display, one.deck.title).encode(),
-    "tables.xlsx": lambda one: workbook(one.review, one.display),
-    "tables.zip": lambda one: csv_archive(one.review, one.display),
+    "slides.pptx": slides_pptx,
+    "summary.docx": summary_docx,
+    "report.html": report_html,
+    "tables.xlsx": workbook,
+    "tables.zip": csv_archive,
 }
 """By file name. Only the last two hold examinee ids."""

@@ -4,45 +4,46 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from speeddash.errors import InputError
-from speeddash.findings.display import Display
-from speeddash.report.html import report_html
-from speeddash.report.tables import csv_files, zipped
-from speeddash.report.workbook import workbook
-from speeddash.review.review import Review
+from speeddash.report.contents import Report
+from speeddash.report.downloads import DOWNLOADS
+from speeddash.report.tables import csv_files
 
 ESTIMATES = ("curve.csv", "items.csv", "persons.csv")
-OTHERS = ("summary.json", "report.html", "tables.xlsx", "tables.zip")
+SUMMARY = "summary.json"
 
 
 def prepare(folder: Path, keep: Iterable[Path | str]) -> None:
     """Make the folder before the fit, and refuse it if a result would replace a file in `keep`."""
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    results = {(folder / name).resolve() for name in (*ESTIMATES, *OTHERS)}
+    results = {(folder / name).resolve() for name in (*ESTIMATES, SUMMARY, *DOWNLOADS)}
     for path in keep:
         if Path(path).resolve() in results:
             raise InputError(f"The results would replace {path}. Choose another folder.")
 
 
-def write_folder(folder: Path, review: Review, display: Display, title: str) -> list[str]:
+def write_folder(folder: Path, report: Report) -> list[str]:
     """Returns the names written. Nothing is written until everything is ready."""
-    tables = csv_files(review, display)
-    summary = {key: None if pd.isna(value) else value for key, value in review.summary.items()}
-    others = (
-        json.dumps(summary, indent=2, default=lambda number: number.item()).encode(),
-        report_html(review, display, title).encode(),
-        workbook(review, display),
-        zipped(tables),
-    )
-    files = {name: tables[name] for name in ESTIMATES} | dict(zip(OTHERS, others, strict=True))
+    files = {name: csv_files(report)[name] for name in ESTIMATES}
+    summary = json.dumps(_known(report.review.summary), indent=2, default=lambda x: x.item())
+    files |= {SUMMARY: summary.encode()} | {name: make(report) for name, make in DOWNLOADS.items()}
     for name, content in files.items():
         with _writing(folder / name):
             (folder / name).write_bytes(content)
     return list(files)
+
+
+def _known(summary: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN."""
+    return {
+        key: _known(value) if isinstance(value, dict) else None if pd.isna(value) else value
+        for key, value in summary.items()
+    }
 
 
 @contextmanager

@@ -1,22 +1,17 @@
 """The report: one HTML file that opens offline, prints cleanly and holds no examinee ids."""
 
-from dataclasses import replace
-from datetime import date
+from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from speeddash.figures.theme import FONT, LIGHT, config
-from speeddash.findings.display import Display
-from speeddash.findings.finding import Finding
-from speeddash.findings.verdict.conditions import shown_verdicts
-from speeddash.findings.views import VIEWS, everything
-from speeddash.report.provenance import provenance
+from speeddash.findings.views import VIEWS
+from speeddash.report.contents import Report
+from speeddash.report.printed import TONES, condition, numeric, verdict_table
+from speeddash.report.provenance import NOT_REAL, provenance, today
 from speeddash.report.references import REFERENCES
-from speeddash.review.review import Review
-from speeddash.review.verdict import place
 
 PRINTED_ROWS, SHOWN_ROWS = 25, 2000
 """Beside a chart, a longer table is folded away on the screen and left off the paper."""
@@ -30,40 +25,34 @@ _templates = Environment(
 )
 
 
-def report_html(review: Review, display: Display, title: str) -> str:
-    # Contours, since paper cannot be turned and a reader's browser may lack WebGL.
-    display = replace(display, dark=False, large=False, contours=True)
-    views = everything(review, display)
+def report_html(report: Report) -> bytes:
     charts = {
-        finding.key: finding.figure().to_dict() | {"config": config(finding.key)}
-        for view in views.values()
-        for finding in view
-        if finding.figure
+        entry.name: entry.finding.figure().to_dict() | {"config": config(entry.name)}
+        for entry in report.entries
+        if entry.finding.figure
     }
-    shown = display.shown(review)
-    return _templates.get_template("report.html").render(
-        title=title,
-        today=date.today(),
-        review=review,
-        tolerance=display.tolerance,
-        hidden=[label for label in display.styles(review) if label not in shown],
-        verdicts=shown_verdicts(review, display),
-        views=[(key, VIEWS[key], found) for key, found in views.items()],
-        model=review.method,
+    views = groupby(report.entries, lambda entry: entry.view)
+    page = _templates.get_template("report.html").render(
+        title=report.deck.title,
+        simulated=NOT_REAL * report.deck.simulated,
+        recommendation=report.deck.recommendation,
+        today=today(),
+        review=report.review,
+        tolerance=report.display.tolerance,
+        verdicts=verdict_table(report.rows),
+        reasons=[(condition(row), row.reason) for row in report.rows],
+        views=[(key, VIEWS[key], list(entries)) for key, entries in views],
         references=REFERENCES,
-        provenance=provenance(review),
+        provenance=provenance(report),
         printed_rows=PRINTED_ROWS,
         shown_rows=SHOWN_ROWS,
-        numeric=_numeric,
-        place=place,
-        heights={key: chart["layout"]["height"] for key, chart in charts.items()},
+        numeric=numeric,
+        heights={name: chart["layout"]["height"] for name, chart in charts.items()},
         palette=LIGHT,
+        tones=TONES,
         font=FONT,
         # Plotly writes < and / as escapes, so no label can end the script that holds it.
         charts=to_json_plotly(charts),
         plotly=get_plotlyjs(),
     )
-
-
-def _numeric(finding: Finding) -> list[bool]:
-    return [is_numeric_dtype(kind) and not is_bool_dtype(kind) for kind in finding.table.dtypes]
+    return page.encode()

@@ -39,14 +39,16 @@ def verdict_table(rows: Sequence[Row]) -> pd.DataFrame:
     return table.loc[:, table.ne("").any()]
 
 
+def condition(row: Row) -> str:
+    return ", ".join(filter(None, [row.section, row.name]))
+
+
 def undecided(rows: Sequence[Row]) -> list[str]:
     """Why each "cannot tell" is one. Conditions with the same reason share a sentence."""
     reasons: dict[str, list[str]] = {}
     for row in rows:
         if row.outcome == UNSURE:
-            reasons.setdefault(row.reason, []).append(
-                ", ".join(filter(None, [row.section, row.name]))
-            )
+            reasons.setdefault(row.reason, []).append(condition(row))
     alone = len(rows) == 1
     return [reason if alone else f"{'; '.join(who)}: {reason}" for reason, who in reasons.items()]
 

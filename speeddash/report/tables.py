@@ -6,28 +6,31 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from speeddash.findings.display import Display
-from speeddash.findings.views import everything
-from speeddash.review.review import Review
+from speeddash.memo import remembered
+from speeddash.report.contents import Report
 
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 _NUMBER = r"-\d+(?:\.\d+)?"
 
 
-def estimates(review: Review) -> dict[str, pd.DataFrame]:
+def estimates(report: Report) -> dict[str, pd.DataFrame]:
     """The tables that Python gives, under the same names. Only `persons` holds ids."""
+    review = report.review
     return {"curve": review.curve, "items": review.items, "persons": review.persons}
 
 
-def csv_files(review: Review, display: Display) -> dict[str, bytes]:
-    """By file name: the estimates, then the table of each finding."""
-    found = (finding for view in everything(review, display).values() for finding in view)
-    tables = estimates(review) | {one.key: one.table for one in found if not one.table.empty}
-    return {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+@remembered
+def csv_files(report: Report) -> dict[str, bytes]:
+    """By file name: the estimates, the table of each finding, and what each finding says."""
+    found = {one.name: one.finding for one in report.entries}
+    said = pd.DataFrame({"Table": list(found), "Finding": [one.text for one in found.values()]})
+    tables = estimates(report) | {name: one.table for name, one in found.items()}
+    tables |= {"findings": said}
+    return {f"{name}.csv": csv_bytes(table) for name, table in tables.items() if not table.empty}
 
 
-def csv_archive(review: Review, display: Display) -> bytes:
-    return zipped(csv_files(review, display))
+def csv_archive(report: Report) -> bytes:
+    return zipped(csv_files(report))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

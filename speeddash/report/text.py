@@ -2,36 +2,33 @@
 
 import sys
 import textwrap
+from itertools import groupby
 
-from speeddash.findings.display import Display
-from speeddash.findings.verdict.conditions import shown_verdicts
-from speeddash.findings.views import VIEWS, everything
-from speeddash.review.review import Review
+from speeddash.findings.views import VIEWS
+from speeddash.report.contents import Report
+from speeddash.report.printed import condition
+from speeddash.report.provenance import NOT_REAL
 
 
-def report_text(review: Review, display: Display, width: int | None = None) -> str:
-    """Without a `width`, each finding is one line."""
+def report_text(report: Report, width: int | None = None) -> str:
+    """Warnings come first. Without a `width`, each finding is one line."""
 
     def bullet(text: str, indent: str = "  ") -> str:
+        first, later = f"{indent}- ", f"{indent}  "
         return textwrap.fill(
-            text,
-            width or sys.maxsize,
-            initial_indent=f"{indent}- ",
-            subsequent_indent=f"{indent}  ",
+            text, width or sys.maxsize, initial_indent=first, subsequent_indent=later
         )
 
-    lines = []
-    for key, findings in everything(review, display).items():
-        lines += ["", VIEWS[key].question]
-        for finding in findings:
+    notes = report.review.notes
+    warnings = [NOT_REAL] * report.deck.simulated + [note.text for note in notes if note.warning]
+    blocks = [["Warnings", *map(bullet, warnings)]]
+    for view, entries in groupby(report.entries, lambda entry: entry.view):
+        lines = [VIEWS[view].question]
+        for finding in (entry.finding for entry in entries):
             title = finding.title if finding.title.endswith("?") else f"{finding.title}:"
-            lines.append(bullet(f"{title} {finding.sentence}"))
-            if finding.key == "verdict":
-                for one in shown_verdicts(review, display):
-                    lines.append(bullet(f"{one.label}: {one.outcome}. {one.reason}", "    "))
-    if review.notes:
-        lines += ["", "Notes"]
-        lines += [
-            bullet(f"Warning: {note.text}" if note.warning else note.text) for note in review.notes
-        ]
-    return "\n".join(lines[1:])
+            lines.append(bullet(f"{title} {finding.text}"))
+            for row in report.rows if finding.key == "verdict" else ():
+                lines.append(bullet(f"{condition(row)}: {row.outcome}. {row.reason}", "    "))
+        blocks.append(lines)
+    blocks.append(["Notes", *(bullet(note.text) for note in notes if not note.warning)])
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines[1:])

@@ -10,12 +10,12 @@ import pandas as pd
 
 from speeddash.figures.theme import LIGHT, shorten
 from speeddash.findings.deck import SIMULATED, Deck, Slide, slides
-from speeddash.findings.verdict.rows import Row, rows
+from speeddash.findings.verdict.rows import Row
 from speeddash.report.contents import Report
 from speeddash.report.office import stage
 from speeddash.report.office.stage import EDGE, INNER, Type
 from speeddash.report.printed import TONES, numeric, printable, undecided, verdict_table
-from speeddash.report.provenance import today
+from speeddash.report.provenance import NOT_REAL, today
 from speeddash.review.verdict import UNSURE
 
 LAYOUTS = {"title": 0, "text": 1, "verdict": 5, "finding": 5}
@@ -31,8 +31,8 @@ def slides_pptx(report: Report) -> bytes:
     """A verdict on more conditions than one slide can hold runs on to the next."""
     display, deck = replace(report.on_paper, large=True), report.deck
     file = stage.widescreen()
-    for slide in slides(report.review, display, deck):
-        judged = rows(report.review, display) if slide.kind == "verdict" else []
+    for slide in slides(report.review.with_units, display, deck):
+        judged = report.rows if slide.kind == "verdict" else []
         step = ceil(len(judged) / ceil(len(judged) / MOST_ROWS)) if judged else 1
         for first in range(0, len(judged) or 1, step):
             page = file.slides.add_slide(file.slide_layouts[LAYOUTS[slide.kind]])
@@ -57,8 +57,7 @@ def _title(page: Any, slide: Slide, deck: Deck) -> None:
         page.placeholders[1], [*slide.lines, today()], replace(DETAIL, points=22), top
     )
     if deck.simulated:
-        mark = f"{SIMULATED}: these are not real examinees."
-        stage.text(page, [mark], replace(CAUTION, points=20, bold=True), top + 16)
+        stage.text(page, [NOT_REAL], replace(CAUTION, points=20, bold=True), top + 16)
 
 
 def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
