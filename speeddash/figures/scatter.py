@@ -39,7 +39,7 @@ def scatter_chart(
     known = np.flatnonzero(np.isfinite(points).all(axis=1))
     drawn = points if names is None else _within_reach(points, known, identity)
     ranges = _ranges(drawn[known], identity)
-    if len(known) > MOST_DOTS:
+    if len(known) > MOST_DOTS and names is None:
         traces = [_density(theme, drawn[known], ranges)]
     else:
         traces = [_dots(theme, drawn[known], x_title, y_title)]

@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 from speeddash.figures.labels import fitted
 from speeddash.figures.lines import MOST_LINES, Line, band, line_chart, span, stroke
 from speeddash.figures.panels import MOST_PANELS, panel_chart
-from speeddash.figures.theme import Spec, Theme
+from speeddash.figures.theme import Spec, Theme, tint
 
 
 def series_chart(
@@ -37,6 +37,7 @@ def series_chart(
     ]
     x_axis = {"range": span([line.x for line in everything], 0, 0.01), "showgrid": False}
     y_axis = {"range": span([*ys, np.zeros(1)], 0, 0.06), "tickformat": y_format}
+    y_axis |= {"zeroline": True, "zerolinecolor": tint(theme.palette.muted, 0.6)}
     return panel_chart(
         theme,
         panels,

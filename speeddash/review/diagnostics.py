@@ -1,14 +1,16 @@
-"""Yamamoto's descriptive tables, for the user's data. None of them needs a model's estimates."""
+"""Yamamoto's descriptive tables, for the user's data, and the items' percents correct."""
 
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Ints
+from speeddash.arrays import Floats, Ints
 from speeddash.conditions.groups import BLANK_LEVEL
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
+from speeddash.review.pace.answers import earned, item_sums
+from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
 MARGIN = "All"
@@ -19,13 +21,13 @@ def residuals(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame
 
     An item that was not reached counts as wrong here, since that is where lack of time shows.
     """
-    given, right = _counts(review)
+    given, weight, credit = _counts(review)
     everyone = np.maximum(given.sum(axis=0), 1)
-    overall = right.sum(axis=0) / everyone
+    overall = ratio(credit.sum(axis=0), weight.sum(axis=0)).clip(0, 1)
     parts = []
     for label, cells in review.groups.pooled(by).items():
         n = given[cells].sum(axis=0)
-        own = right[cells].sum(axis=0) / np.maximum(n, 1)
+        own = ratio(credit[cells].sum(axis=0), weight[cells].sum(axis=0))
         margin = Z * np.sqrt(overall * (1 - overall) * (1 / np.maximum(n, 1) - 1 / everyone))
         columns = {
             "group": label,
@@ -41,6 +43,16 @@ def residuals(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame
     return pd.concat(parts, ignore_index=True)
 
 
+def expected_correct(review: Review) -> tuple[Floats, Floats]:
+    """(items,) the share correct over all examinees: by the ordinary fit, and by the corrected."""
+    size, scale = review.groups.cell_weight, review.scale
+    ordinary, corrected = (
+        fit.p_right(fit.nodes) @ (size @ fit.joint.sum(axis=1) / size.sum())
+        for fit in (scale.ordinary, scale.corrected)
+    )
+    return ordinary, corrected
+
+
 def passage_correlations(review: Review) -> pd.DataFrame:
     """The mean item-rest correlation of each passage in use. Guessing lowers the last ones."""
     passages = review.scale.items().groupby("passage")
@@ -53,14 +65,14 @@ def passage_correlations(review: Review) -> pd.DataFrame:
 
 
 def score_table(review: Review) -> pd.DataFrame:
-    """Examinees and mean number right for each group and margin (his Table 3).
+    """Examinees and mean points for each group and margin (his Table 3).
 
     Scores are on the `n_items` that everyone was given. Where there are none, they are on each
     examinee's own form, and `n_items` is 0.
     """
-    groups, (given, right) = review.groups, _counts(review)
-    common = (given == groups.cell_size[:, None]).all(axis=0)
-    total = right[:, common if common.any() else slice(None)].sum(axis=1)
+    data, groups, (given, _, credit) = review.data, review.groups, _counts(review)
+    common = (given == groups.cell_size[:, None]).all(axis=0) & data.counted
+    total = credit @ (data.items["points"].to_numpy() * (common if common.any() else data.counted))
     levels = groups.levels.astype(object).fillna(BLANK_LEVEL).to_numpy()[groups.cell_group]
     rows = []
     for kept in product([True, False], repeat=levels.shape[1]):
@@ -68,7 +80,8 @@ def score_table(review: Review) -> pd.DataFrame:
         for cells in groups.pooled(by).values():
             n = groups.cell_size[cells].sum()
             names = np.where(kept, levels[cells[0]], MARGIN)
-            rows.append((*names, n, total[cells].sum() / n, common.sum()))
+            mean = total[cells].sum() / groups.cell_weight[cells].sum()
+            rows.append((*names, n, mean, common.sum()))
     return pd.DataFrame(rows, columns=[*groups.levels, "n", "mean_score", "n_items"])
 
 
@@ -86,11 +99,14 @@ def switch_table(review: Review) -> pd.DataFrame:
 
 
 @remembered
-def _counts(review: Review) -> tuple[Ints, Ints]:
-    """(cells, items) how many were given each included item, and how many got it right."""
+def _counts(review: Review) -> tuple[Ints, Floats, Floats]:
+    """(cells, items) how many were given each included item, their weight, and their credit."""
     data, cell = review.data, review.groups.cell
-    given, right = (
-        np.array([data.item_sums(values, cell == one) for one in range(cell.max() + 1)], dtype=int)
-        for values in (data.presented, data.right)
+    members = [np.flatnonzero(cell == one) for one in range(cell.max() + 1)]
+    presented, credit = data.presented, earned(data)
+    given = np.array([data.item_sums(presented, cell == one) for one in range(len(members))], int)
+    weight, credit = (
+        np.array([item_sums(data, values[rows], rows) for rows in members])
+        for values in (presented, credit)
     )
-    return given * data.included_items, right * data.included_items
+    return given * data.included_items, weight * data.included_items, credit * data.included_items

@@ -1,139 +1,150 @@
-"""What ignoring time does to the items' slopes and difficulties."""
+"""What ignoring time does to the items: to percent correct, to difficulty and to slope."""
 
 import numpy as np
 import pandas as pd
 
-from speeddash.figures.scatter import scatter_chart
+from speeddash.figures.scatter import scatter_chart, shift_chart
 from speeddash.findings.caution import caution, no_guessing, switching
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count
+from speeddash.findings.words import count, percent, percentage_points
 from speeddash.review.anchors import LEAST_SLOPE
+from speeddash.review.diagnostics import expected_correct
+from speeddash.review.positions import shuffled
 from speeddash.review.review import Review
 
-HEADINGS = {
-    "item": "Item",
-    "position": "Position",
-    "passage": "Passage",
-    "p_correct": "Correct",
-    "item_rest": "Correlation with the rest",
-    "b": "Difficulty",
-    "b_se": "Difficulty error",
-    "irt_b": "Ordinary difficulty",
-    "a": "Slope",
-    "a_se": "Slope error",
-    "irt_a": "Ordinary slope",
-    "floor": "Floor",
-}
 WORDS = {
     "b": ("difficulty", "harder", "easier"),
     "a": ("slope", "more discriminating", "less discriminating"),
 }
-NOTICEABLE = 0.05
-"""A smaller change in a slope or a difficulty is not worth naming an item for."""
-FARTHEST = 5
-"""A difficulty beyond this, where there are no examinees, is an accident of a flat slope."""
+NOTICEABLE, NOTICEABLE_SHARE = 0.05, 0.01
+"""A smaller change in a slope or a difficulty, or in the share correct, names no item."""
+LATE = 0.2
+"""The part of the test whose items are called late."""
+NOISE = "There is no clear sign of guessing, so these differences may be noise."
 
+SHIFT = (
+    "Each item's percent correct over all examinees under an ordinary calibration, minus that once "
+    "lack of time is allowed for. Both treat items that were not reached as not presented, so this "
+    "is what guessing and haste do. For an item with partial credit it is the share of its points."
+)
 SCATTER = (
     "Ordinary estimates are the same item curves fitted with no switching, on a scale where all "
     "examinees together have mean 0 and standard deviation 1. An item on the dashed line is "
     "untouched. Both fits treat items that were not reached as not presented, so only guessing "
-    "moves an item off it. The items that moved most are named. An item with a difficulty beyond "
-    f"±{FARTHEST} says next to nothing about ability, and is in the table only."
-)
-TABLE = (
-    "Correct is the share right among those who reached the item. Slopes and difficulties are "
-    "those of the logistic curve with the constant 1.7, and errors are standard errors. The floor "
-    "is the lowest chance of a right answer while working. An item set aside keeps its position."
+    "moves an item off it. The items that moved most are named, and lead the table. One that is "
+    "far from all the others stands at the edge, with its true values."
 )
 
 
-def corrected_items(review: Review, display: Display) -> list[Finding]:
+def shift(review: Review, display: Display) -> list[Finding]:
+    if not switching(review) or shuffled(review.data):
+        return []
+    items, (ordinary, corrected) = review.scale.items(), expected_correct(review)
+    change = pd.Series(ordinary - corrected)
+    moved = _ranked(change, NOTICEABLE_SHARE)
+    figures = {"Correct, ordinary": ordinary, "Correct, with time": corrected, "Shift": change}
+    detail = ""
+    if moved:
+        most = moved[0]
+        detail = (
+            f"{items['item'][most]} moves most: {percent(ordinary[most])} correct, where with time "
+            f"it would be {percent(corrected[most])}."
+        )
+    finding = Finding(
+        key="shift",
+        title="Shift in percent correct, by position",
+        sentence=_shifted(review, items["position"], change),
+        detail=detail,
+        warnings=_warnings(review),
+        table=_table(review, figures, change),
+        method=SHIFT,
+        figure=lambda: shift_chart(
+            display.theme,
+            items["position"],
+            change,
+            "Shift in percent correct",
+            names=review.data.item_names,
+            worst=moved,
+        ),
+        slide=True,
+        shares=tuple(figures),
+        whole=True,
+    )
+    return [finding] if change.notna().any() else []
+
+
+def scatterplots(review: Review, display: Display) -> list[Finding]:
     return [_scatter(review, display, column) for column in WORDS] if switching(review) else []
 
 
-def item_table(review: Review, display: Display) -> list[Finding]:
-    if not review.fit.scale:
-        return []
-    items = review.items if review.has_intervals else review.scale.items()
-    calibrated = "all" if items["b"].notna().all() else items["b"].count()
-    sentence = f"Of {len(items)} items, {calibrated} were calibrated."
-    if len(steady := items[items["a"] >= LEAST_SLOPE].set_index("item")["b"]):
-        sentence += f" The easiest is {steady.idxmin()}, and the hardest {steady.idxmax()}."
-    columns = [column for column in HEADINGS if column in items and items[column].any()]
-    finding = Finding(
-        key="item-table",
-        title="Every item",
-        sentence=sentence + ("" if switching(review) else caution(review)),
-        table=items[columns].rename(columns=HEADINGS),
-        method=TABLE,
-        figure=None
-        if switching(review)
-        else lambda: scatter_chart(
-            display.theme,
-            items["b"],
-            items["a"],
-            "Difficulty",
-            "Slope",
-            names=review.data.item_names,
-            position=items["position"],
-            identity=False,
-            worst=list(items["a"].nsmallest(3).index),
-        ),
-        shares=("Correct",),
-    )
-    return [finding]
-
-
 def _scatter(review: Review, display: Display, column: str) -> Finding:
-    items, noun = review.scale.items(), WORDS[column][0]
+    items, (noun, up, down) = review.scale.items(), WORDS[column]
     corrected, ordinary = items[column], items[f"irt_{column}"]
-    shift = ordinary - corrected
-    placed = (items[["b", "irt_b"]].abs() <= FARTHEST).all(axis="columns")
-    moved = shift[placed].abs().sort_values(ascending=False)
-    table = {
-        "Item": items["item"],
-        "Position": items["position"],
-        f"Ordinary {noun}": ordinary,
-        f"Corrected {noun}": corrected,
-        "Difference": shift,
-    }
+    change = ordinary - corrected
+    moved = _ranked(change, NOTICEABLE)
+    sentence, detail = f"Allowing for time changes no item's {noun} by as much as {NOTICEABLE}.", ""
+    if moved:
+        most, name = moved[0], items["item"][moved[0]]
+        sentence = (
+            f"Ignoring time moves {noun} most for {name}, which looks "
+            f"{up if change[most] > 0 else down} by {abs(change[most]):.2f}."
+        )
+        detail = f"{count(len(moved), 'item')} of {change.count():,} moved by {NOTICEABLE} or more."
+        if column == "b" and items[["a", "irt_a"]].loc[most].min() < LEAST_SLOPE:
+            detail += f" The slope of {name} is so flat that a few answers move its difficulty far."
+    figures = {f"Ordinary {noun}": ordinary, f"Corrected {noun}": corrected, "Difference": change}
     return Finding(
         key=noun,
         title=f"Item {noun}, ordinary against corrected",
-        sentence=_sentence(review, shift[placed], column) + caution(review),
-        table=pd.DataFrame(table),
+        sentence=sentence,
+        detail=detail,
+        warnings=(NOISE,) * bool(moved and no_guessing(review)) + _warnings(review),
+        table=_table(review, figures, change),
         method=SCATTER,
         figure=lambda: scatter_chart(
             display.theme,
-            corrected.where(placed),
+            corrected,
             ordinary,
             f"{noun.capitalize()}, corrected for time",
             f"Ordinary {noun}",
             names=review.data.item_names,
-            position=items["position"],
-            worst=list(moved.index[moved >= NOTICEABLE]),
+            position=None if shuffled(review.data) else items["position"],
+            worst=moved,
         ),
         slide=True,
+        whole=True,
     )
 
 
-def _sentence(review: Review, shift: pd.Series, column: str) -> str:
-    items, (noun, up, down) = review.scale.items(), WORDS[column]
-    if not (shift.abs() >= NOTICEABLE).any():
-        return f"Allowing for time changes no item's estimated {noun} by as much as {NOTICEABLE}."
-    most = shift.index[int(shift.abs().argmax())]
+def _shifted(review: Review, position: pd.Series, change: pd.Series) -> str:
+    if not (change.abs() >= NOTICEABLE_SHARE).any():
+        return "Lack of time moves no item's percent correct by as much as 1 percentage point."
     if no_guessing(review):
-        return (
-            f"There is no clear sign of guessing that could distort {noun}, so these differences "
-            f"may be noise. The largest is {abs(shift[most]):.2f}, for {items['item'][most]}."
-        )
-    late = shift[items["position"][shift.index].nlargest(max(len(shift) // 5, 1)).index]
-    largest = f"{items['item'][most]}, which looks {up if shift[most] > 0 else down}"
-    largest = f"The estimate moves most for {largest} by {abs(shift[most]):.2f}."
-    if abs(typical := np.median(late)) < NOTICEABLE:
-        return f"Ignoring time hardly changes the {noun} of a typical late item. {largest}"
+        return NOISE
+    reached = position[change.notna()]
+    late = change[reached.index[reached > (1 - LATE) * reached.max()]]
+    if abs(typical := float(np.mean(late))) < NOTICEABLE_SHARE:
+        return "Lack of time hardly changes the percent correct of a typical late item."
+    way = "lowers" if typical < 0 else "raises"
     return (
-        f"Ignoring time makes the last {count(len(late), 'item')} look "
-        f"{up if typical > 0 else down}, typically by an estimated {abs(typical):.2f}. {largest}"
+        f"Lack of time {way} percent correct on the last {count(len(late), 'item')} by "
+        f"{percentage_points(typical)} on average."
     )
+
+
+def _ranked(change: pd.Series, least: float) -> list[int]:
+    """The items that moved at least so much, farthest first: for sentence, plot and table alike."""
+    size = change.abs().sort_values(ascending=False, kind="stable")
+    return list(size.index[size >= least])
+
+
+def _table(review: Review, figures: dict, change: pd.Series) -> pd.DataFrame:
+    data = review.data
+    where = {} if shuffled(data) else {"Position": data.positions}
+    table = pd.DataFrame({"Item": data.item_names} | where | figures)
+    return table.loc[_ranked(change.fillna(0), 0)].reset_index(drop=True)
+
+
+def _warnings(review: Review) -> tuple[str, ...]:
+    return tuple(filter(None, [caution(review).strip()]))

@@ -6,15 +6,17 @@ from plotly.graph_objects import Figure
 
 from speeddash.figures.curves import AXES
 from speeddash.figures.intervals import interval_chart
-from speeddash.figures.lines import Line, line_chart
+from speeddash.figures.lines import Line
 from speeddash.figures.scatter import scatter_chart
+from speeddash.figures.series import series_chart
 from speeddash.findings.caution import switching
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count, listed, name
+from speeddash.findings.words import count, listed, name, percentage_points
 from speeddash.memo import remembered
 from speeddash.methods.chain.item_fit import MOST_EXAMINEES
 from speeddash.review import diagnostics
+from speeddash.review.positions import shuffled
 from speeddash.review.review import Review
 
 RESIDUAL_HEADINGS = {
@@ -61,7 +63,7 @@ _residuals = remembered(diagnostics.residuals)
 
 
 def residuals(review: Review, display: Display) -> list[Finding]:
-    if len(display.styles(review)) < 2:
+    if len(display.styles(review)) < 2 or shuffled(review.data):
         return []
     table = _residuals(review, display.columns(review))
     table = table[table["group"].isin(list(display.shown(review)))].reset_index(drop=True)
@@ -73,16 +75,14 @@ def residuals(review: Review, display: Display) -> list[Finding]:
     )
     label = str(last.idxmin())
     before, after = (
-        f"{100 * abs(gap):.1f} percentage points {'above' if gap > 0 else 'below'}"
+        f"{percentage_points(gap)} {'above' if gap > 0 else 'below'}"
         for gap in (first[label], last[label])
     )
     finding = Finding(
         key="residuals",
         title="Proportion correct by group",
-        sentence=(
-            f"In the last quarter of the test, {name(label)} is lowest, at {after} everyone's "
-            f"proportion correct. In the first quarter it was {before}."
-        ),
+        sentence=f"In the last quarter, {name(label)} is lowest, at {after} everyone's percent correct.",
+        detail=f"In the first quarter it was {before}.",
         table=table.rename(columns=RESIDUAL_HEADINGS),
         method=RESIDUALS,
         figure=lambda: _residual_chart(review, display, table),
@@ -97,14 +97,15 @@ def fit_of_items(review: Review, display: Display) -> list[Finding]:
     fit = review.scale.item_fit()
     tested, poor = fit["p_value"].count(), fit[fit["misfit"]].sort_values("p_value")
     sentence = f"None of the {count(tested, 'item')} tested clearly departs from the model."
+    detail = ""
     if len(poor):
         sentence = f"Of {count(tested, 'item')} tested, the model fits {len(poor)} poorly: "
         sentence += f"{listed(poor['item'])}."
     if not tested:
         sentence = "There are too few examinees to test the fit of any item."
     elif switching(review):
-        sentence += (
-            f" The mean chi-square is {fit['chi_square'].mean():.1f}, against "
+        detail = (
+            f"The mean chi-square is {fit['chi_square'].mean():.1f}, against "
             f"{fit['irt_chi_square'].mean():.1f} when time is ignored."
         )
     columns = [key for key in FIT_HEADINGS if switching(review) or not key.startswith("irt_")]
@@ -112,11 +113,13 @@ def fit_of_items(review: Review, display: Display) -> list[Finding]:
         key="item-fit",
         title="Item fit",
         sentence=sentence,
+        detail=detail,
         table=fit[columns]
         .astype({"df": "Int64"})
         .rename(columns=FIT_HEADINGS)[: len(fit) * bool(tested)],
         method=FIT,
         figure=(lambda: _fit_chart(display, fit, list(poor.index))) if tested else None,
+        whole=True,
     )
     return [finding]
 
@@ -141,28 +144,27 @@ def passages(review: Review, display: Display) -> list[Finding]:
         key="passages",
         title="Item-total correlations by passage",
         sentence=(
-            f"The items of the last passage correlate {last:.2f} with the rest of the test, "
-            f"against {others}."
+            f"The last passage's items correlate {last:.2f} with the rest, against {others}."
         ),
         table=table.set_axis(headings, axis="columns"),
         method=PASSAGES,
         figure=lambda: interval_chart(display.theme, rows, None, "Mean correlation with the rest"),
+        whole=True,
     )
     return [finding]
 
 
 def _residual_chart(review: Review, display: Display, table: pd.DataFrame) -> Figure:
-    styles, lines = display.styles(review), []
+    styles, lines = display.styles(review), {}
     window = 5 if table["group"].nunique() > 3 else 1
     numbers = table[["position", "residual", "low", "high"]].to_numpy(dtype=float)
     for label, rows in table.groupby("group", sort=False).indices.items():
         x, y, *limits = numbers[rows].T
         smooth = np.convolve(np.pad(y, window // 2, "symmetric"), np.ones(window) / window, "valid")
-        lines.append(
-            Line(str(label), styles[str(label)], x, smooth, *(limits if window == 1 else ()))
-        )
+        line = Line(str(label), styles[str(label)], x, smooth, *(limits if window == 1 else ()))
+        lines[line.label] = [line]
     title = "Correct, against everyone"
-    return line_chart(display.theme, lines, AXES["position"][0], title, x_format="d")
+    return series_chart(display.theme, lines, AXES["position"][0], title, display.colors(review))
 
 
 def _fit_chart(display: Display, fit: pd.DataFrame, poor: list[int]) -> Figure:

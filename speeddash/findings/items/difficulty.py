@@ -6,7 +6,7 @@ import pandas as pd
 from speeddash.figures.scatter import scatter_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count, listed, p_value
+from speeddash.findings.words import count, listed, p_value, paragraph
 from speeddash.methods.time_limit.tables import MISFIT
 from speeddash.review.review import Review
 
@@ -43,7 +43,7 @@ MEANING = {
 def items(review: Review, display: Display) -> list[Finding]:
     if not review.fit.speeds:
         return []
-    return [_difficulties(review, display), _item_fit(review, display)]
+    return [_difficulties(review, display, review.fit.speeds.alpha), _item_fit(review, display)]
 
 
 def model_fit(review: Review, display: Display) -> list[Finding]:
@@ -51,35 +51,35 @@ def model_fit(review: Review, display: Display) -> list[Finding]:
         return []
     tests = review.fit.speeds.tests
     rejected = [test for test in tests if test.p_value < LEVEL / len(tests)]
+    splits = listed(f"by {test.split}" for test in tests)
+    sentence = f"Split {splits}, examinees do not differ clearly on how hard the items are."
     if rejected:
-        found = "; ".join(
-            f"by {t.split} ({p_value(t.p_value)}), {MEANING[t.split]}" for t in rejected
-        )
-        sentence = f"The Rasch model does not hold exactly: {found}. Read fluidity as approximate."
-    else:
-        splits = listed(f"by {test.split}" for test in tests)
-        sentence = f"Split {splits}, examinees do not differ clearly on how hard the items are."
+        sentence = "The Rasch model does not hold exactly, so read fluidity as approximate."
+    found = [f"Split by {t.split} ({p_value(t.p_value)}), {MEANING[t.split]}." for t in rejected]
     table = pd.DataFrame(
         [(test.split, test.parts, test.statistic, test.df, test.p_value) for test in tests],
         columns=["Split by", "Parts", "Chi-square", "Degrees of freedom", "p"],
     )
-    return [Finding("andersen", "Does the model fit?", sentence, table, ANDERSEN)]
+    title, detail = "Does the model fit?", paragraph(*found)
+    return [Finding("andersen", title, sentence, table, ANDERSEN, detail=detail, whole=True)]
 
 
-def _difficulties(review: Review, display: Display) -> Finding:
+def _difficulties(review: Review, display: Display, alpha: float) -> Finding:
     table = review.items
-    shift = (table["ordinary_difficulty"] - table["difficulty"]) / review.settings["alpha"]
-    if harder := int((shift > NOTICEABLE).sum()):
-        worst = table.iloc[int(shift.argmax())]
-        sentence = (
-            f"Scoring unreached items as wrong makes {count(harder, 'item')} look clearly harder "
-            f"than they are. {worst['item']} moves most, from {worst['difficulty']:z.1f} to "
+    shift = (table["ordinary_difficulty"] - table["difficulty"]) / alpha
+    ranked = list(shift.sort_values(ascending=False, kind="stable").index)
+    harder = [item for item in ranked if shift[item] > NOTICEABLE]
+    sentence = "Scoring unreached items as wrong makes no item look much harder than it is."
+    detail = []
+    if harder:
+        worst = table.loc[harder[0]]
+        sentence = f"Scoring unreached items as wrong makes {count(len(harder), 'item')} look clearly harder."
+        detail.append(
+            f"{worst['item']} moves most, from {worst['difficulty']:z.1f} to "
             f"{worst['ordinary_difficulty']:z.1f}."
         )
-    else:
-        sentence = "Scoring unreached items as wrong makes no item look much harder than it is."
     if missing := list(table["item"][table["difficulty"].isna()]):
-        sentence += f" There is no estimate for {listed(missing)}."
+        detail.append(f"There is no estimate for {listed(missing)}.")
     headings = {
         "item": "Item",
         "position": "Position",
@@ -93,7 +93,8 @@ def _difficulties(review: Review, display: Display) -> Finding:
         key="difficulties",
         title="Difficulty, with and without the unreached",
         sentence=sentence,
-        table=table[list(headings)].rename(columns=headings),
+        detail=paragraph(*detail),
+        table=table.loc[ranked, list(headings)].rename(columns=headings).reset_index(drop=True),
         method=DIFFICULTY,
         figure=lambda: scatter_chart(
             display.theme,
@@ -103,8 +104,10 @@ def _difficulties(review: Review, display: Display) -> Finding:
             "With unreached scored as wrong",
             names=table["item"].tolist(),
             position=table["position"],
+            worst=harder,
         ),
         slide=True,
+        whole=True,
         shares=("Correct",),
     )
 
@@ -116,7 +119,7 @@ def _item_fit(review: Review, display: Display) -> Finding:
     if worst:
         sentence = (
             f"Clearly off the Rasch model: {listed(table['item'][worst])}, "
-            f"{count(len(worst), 'item')} of {len(table)}. Check the key and the wording."
+            f"{count(len(worst), 'item')} of {len(table)}."
         )
     headings = {
         "item": "Item",
@@ -131,6 +134,8 @@ def _item_fit(review: Review, display: Display) -> Finding:
         title="Item fit",
         sentence=sentence,
         table=table[list(headings)].rename(columns=headings),
+        detail="Check the key and the wording." * bool(worst),
+        whole=True,
         method=FIT,
         figure=lambda: scatter_chart(
             display.theme,
