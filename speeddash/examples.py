@@ -1,13 +1,17 @@
 """Simulated studies to try the product on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from speeddash.reading import Choices
+from speeddash.report.tables import csv_bytes
 from speeddash.settings import Settings
-from speeddash.simulation import yamamoto
+from speeddash.simulation import clock, yamamoto
+from speeddash.simulation.clock import Group
+from speeddash.simulation.clock.sections import simulate_sections
 from speeddash.simulation.hybrid import draw_items, simulate
 from speeddash.simulation.time_limit import two_limits_frame
 
@@ -19,14 +23,12 @@ class Example:
     description: str
     settings: Settings
     frame: Callable[[], pd.DataFrame]
-    """Makes the wide table, which `read` takes as it is."""
+    """Makes the table, which `read` takes as it is."""
+    choices: Choices = field(default_factory=Choices)
+    """What its owner would confirm about the file."""
 
     def csv(self) -> bytes:
-        table = self.frame()
-        scores = table.select_dtypes(float)
-        cells = np.array(["0", "1", ""], object)[scores.fillna(2).to_numpy(int)]
-        text = pd.DataFrame(cells, columns=scores.columns, dtype=object)
-        return table.drop(columns=scores.columns).join(text).to_csv(index=False).encode()
+        return csv_bytes(self.frame())
 
 
 # Yamamoto (1995), Tables 3 and 4: each cell's examinees, and its share switched by the last item.
@@ -71,6 +73,47 @@ def _not_speeded() -> pd.DataFrame:
     return _with_ids(table, rng)
 
 
+# One examinee in four reads in a second language, and needs about a sixth more time.
+_LANGUAGES = (*[Group("First language")] * 3, Group("Second language", speed=-0.15))
+_ABRUPT = {"cut off": 1.0, "guess": 2.0}
+
+
+def _which_limit() -> pd.DataFrame:
+    limits = (45, 55, 75)
+    groups = tuple(replace(one, time=limit / 45) for limit in limits for one in _LANGUAGES)
+    sitting = clock.simulate(seed=1, examinees=2400, minutes=45, habits=_ABRUPT, groups=groups)
+    return sitting.frame().rename(columns={"group": "language"})
+
+
+def _with_times() -> pd.DataFrame:
+    sitting = clock.simulate(
+        seed=2,
+        examinees=600,
+        minutes=70,
+        habits=clock.MIXED,
+        groups=_LANGUAGES,
+        give_up=0.25,
+        review=0.4,
+        hard_ending=1,
+    )
+    return sitting.frame(times=True).rename(columns={"group": "language"})
+
+
+_SECTIONS = {"Reading": (30, 30), "Writing": (20, 40), "Maths": (25, 50)}
+"""Items and minutes."""
+
+
+def _sections() -> pd.DataFrame:
+    parts = {name: {"items": items, "minutes": limit} for name, (items, limit) in _SECTIONS.items()}
+    battery = simulate_sections(parts, seed=3, examinees=600, habits=_ABRUPT, groups=_LANGUAGES)
+    return battery.frame(times=True).rename(columns={"group": "language"})
+
+
+def _shuffled() -> pd.DataFrame:
+    sitting = clock.simulate(seed=4, examinees=800, minutes=40, habits=_ABRUPT, shuffled=True)
+    return sitting.long()
+
+
 def _with_ids(table: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """And with a column that has nothing to do with time, to try subgroups on."""
     table.insert(0, "site", rng.choice(["North", "South", "West"], len(table)))
@@ -81,6 +124,39 @@ def _with_ids(table: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 EXAMPLES = {
     example.key: example
     for example in (
+        Example(
+            "which-limit",
+            "45, 55 or 75 minutes?",
+            "Simulated: 2,400 examinees sat the same 40 items under one of three limits.",
+            Settings(by=("limit",), options=4),
+            _which_limit,
+        ),
+        Example(
+            "with-times",
+            "Out of time, or gave up?",
+            "Simulated: 600 examinees, of whom many guess or leave the end. Their answers cannot "
+            "say why, and their times can.",
+            Settings(model="timed", options=4, minutes=70),
+            _with_times,
+        ),
+        Example(
+            "sections",
+            "Three sections, three clocks",
+            "Simulated: 600 examinees sat Reading, Writing and Maths, each under its own limit.",
+            Settings(
+                model="timed",
+                options=4,
+                section_minutes=tuple((name, limit) for name, (_, limit) in _SECTIONS.items()),
+            ),
+            _sections,
+        ),
+        Example(
+            "shuffled",
+            "A different order for everyone",
+            "Simulated: 800 examinees each met 40 items in an order of their own, in 40 minutes.",
+            Settings(options=4, minutes=40),
+            _shuffled,
+        ),
         Example(
             "three-limits",
             "Three limits, three lengths",

@@ -2,9 +2,13 @@
 
 import io
 import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 
 import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_numeric_dtype
+from pyarrow.csv import WriteOptions, write_csv
 
 from speeddash.memo import remembered
 from speeddash.report.contents import Report
@@ -43,17 +47,18 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
-    safe = table.set_axis(_defused(table.columns.to_series()), axis="columns")
-    for index, (_, column) in enumerate(table.items()):
-        if not pd.api.types.is_numeric_dtype(column):
-            safe.isetitem(index, _defused(column).array)
-    text = safe.to_csv(index=False, lineterminator="\r\n")
+    columns = [
+        pa.array(column if is_numeric_dtype(column) else _defused(column))
+        for _, column in table.items()
+    ]
+    names, buffer = _defused(table.columns.to_series()).tolist(), io.BytesIO()
+    write_csv(pa.table(columns, names), buffer, WriteOptions(eol="\r\n"))
     # Excel needs the byte-order mark to read anything but ASCII, and scripts are better without.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    text = buffer.getvalue()
+    return text if text.isascii() else BOM_UTF8 + text
 
 
 def _defused(values: pd.Series) -> pd.Series:
-    text = values.astype("string").fillna("")
-    risky = text.str.match(_FORMULA)
-    risky[risky] = ~text[risky].str.fullmatch(_NUMBER)
-    return text.mask(risky, "'" + text[risky]) if risky.any() else text
+    text = values.astype("string")
+    risky = (text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER)).fillna(False)
+    return text.mask(risky, "'" + text) if risky.any() else text

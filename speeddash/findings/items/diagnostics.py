@@ -81,7 +81,7 @@ def residuals(review: Review, display: Display) -> list[Finding]:
     finding = Finding(
         key="residuals",
         title="Proportion correct by group",
-        sentence=f"In the last quarter, {name(label)} is lowest, at {after} everyone's percent correct.",
+        sentence=f"In the last quarter, {name(label)} scores lowest, at {after} everyone.",
         detail=f"In the first quarter it was {before}.",
         table=table.rename(columns=RESIDUAL_HEADINGS),
         method=RESIDUALS,

@@ -73,7 +73,7 @@ def _difficulties(review: Review, display: Display, alpha: float) -> Finding:
     detail = []
     if harder:
         worst = table.loc[harder[0]]
-        sentence = f"Scoring unreached items as wrong makes {count(len(harder), 'item')} look clearly harder."
+        sentence = f"Scoring unreached items as wrong makes {len(harder)} look clearly harder."
         detail.append(
             f"{worst['item']} moves most, from {worst['difficulty']:z.1f} to "
             f"{worst['ordinary_difficulty']:z.1f}."

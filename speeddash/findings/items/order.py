@@ -73,7 +73,7 @@ def early_against_late(review: Review, display: Display) -> list[Finding]:
 
 def _sentence(last: pd.Series) -> str:
     if last["low"] <= 0 <= last["high"]:
-        return "The same items did not score clearly differently in the last quarter than in the first."
+        return "The same items show no clear difference between the first quarter and the last."
     return f"The same items scored {_gap(last['change'])} in the last quarter than in the first."
 
 
