@@ -81,7 +81,8 @@ def line_chart(
         annotations=labels,
         showlegend=bool(extra),
         shapes=leaders,
-        margin={"r": room},
+        legend={"y": 1, "yanchor": "top"},
+        margin={"r": room, "t": theme.font_size},
     )
 
 

@@ -47,11 +47,8 @@ def _figures(options: tuple[Option, ...], index: int) -> Floats:
 def _rule(theme: Theme, span: list[float], share: float) -> Spec:
     return {
         "type": "scatter",
-        "mode": "lines+text",
-        "text": [" Tolerance", ""],
-        "textposition": "top right",
-        "textfont": {"color": theme.palette.muted},
-        "showlegend": False,
+        "mode": "lines",
+        "name": "Tolerance",
         "x": span,
         "y": [share, share],
         "line": {"color": theme.palette.muted, "width": 1.5, "dash": "dash"},

@@ -12,9 +12,11 @@ from speeddash.figures.theme import LIGHT, Spec, Theme
 
 MOST_TOGETHER = 3
 """More groups than this take turns."""
-BOXES = ((3.0, 1.8, 1.3), (4.6, 1.7, 1.25), (5.2, 1.6, 1.2))
-EYES = ((-1.5, -3.1, 1.6), (-0.8, -3.7, 1.8), (-0.6, -4.1, 2.0))
+BOXES = ((3.2, 1.8, 1.3), (4.6, 1.8, 1.3), (5.2, 1.7, 1.25))
+EYES = ((-1.2, -3.2, 1.6), (-0.6, -3.6, 1.8), (-0.45, -3.8, 1.9))
 """The width, depth and height of a scene with one, two or three surfaces, and its camera."""
+SLIDE_STRETCH = 1.45
+"""A slide is wider than a card, and so are its surfaces."""
 GAP = 0.16
 """Between two surfaces, as a share of the width of one."""
 WALL = 1.2
@@ -38,7 +40,7 @@ def scenes(
     count, (left, right) = len(traces) if together else 1, x_axis["range"]
     titles, top = headings(list(traces), captions, 90 // count), WALL * shading["cmax"]
     shifts = (1 + GAP) * (right - left) * (np.arange(len(traces)) % count)
-    data, notes = [], _depth_labels(theme, y_axis, left)
+    data, notes = [], []
     for place, (label, trace) in enumerate(traces.items()):
         visible = {"visible": together or place == 0}
         solid = _solid(trace, shifts[place])
@@ -48,16 +50,22 @@ def scenes(
             where = {"x": shifts[place] + (left + right) / 2, "y": y_axis["range"][1], "z": top}
             look = {"showarrow": False, "yanchor": "bottom", "font": font | {"weight": 600}}
             notes.append(where | look | {"text": titles[place]})
-    ticks = x_axis["tickvals"]
-    x_axis = x_axis | {
-        "range": [left, right + shifts[count - 1]],
-        "tickvals": np.add.outer(shifts[:count], ticks).ravel().tolist(),
-        "ticktext": [f"{tick:g}" for tick in ticks] * count,
+    notes += _floor_labels(theme, x_axis, y_axis, shifts[:count])
+    ranges = ([left, right + shifts[count - 1]], y_axis["range"], [0, top])
+    key = {"text": "Grey: the totals along each edge", "font": {"color": theme.palette.muted}}
+    corner = {
+        "x": 0,
+        "y": 0,
+        "xref": "paper",
+        "yref": "paper",
+        "xanchor": "left",
+        "yanchor": "bottom",
     }
     return theme.figure(
         data,
         height=440,
-        scene=_scene(theme, x_axis, y_axis, top, count) | {"annotations": notes},
+        scene=_scene(theme, ranges, count) | {"annotations": notes},
+        annotations=[key | corner],
         updatemenus=[] if together else [_picker(theme, titles)],
         coloraxis=shading | {"colorbar": shading["colorbar"] | {"x": 1, "len": 0.9}},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
@@ -94,45 +102,43 @@ def _walls(theme: Theme, trace: Spec, margins: tuple[Floats, Floats], top: float
     }
 
 
-def _scene(theme: Theme, x_axis: Spec, y_axis: Spec, top: float, count: int) -> Spec:
-    """Height is read from the colour bar: labels on a third axis collide with the other two."""
-    font = {"size": theme.font_size, "color": theme.palette.muted}
-    look = {"showgrid": False, "zeroline": False, "showspikes": False}
-    x, y = (
-        axis
-        | look
-        | {"title": axis["title"] | {"font": font}, "tickfont": font, "tickangle": 0}
-        | {"range": _inset(*axis["range"]), "ticks": "outside", "tickcolor": theme.palette.muted}
-        for axis in (x_axis, y_axis)
-    )
-    bare = {"title": {"text": ""}, "showticklabels": False}
-    return {
-        "xaxis": x,
-        "yaxis": y | bare | {"ticks": ""},
-        "zaxis": look | bare | {"range": _inset(0, top)},
+def _scene(theme: Theme, ranges: tuple[list[float], ...], count: int) -> Spec:
+    """Without axes: height is read from the colour bar, and the floor has labels of its own."""
+    wide, deep, tall = BOXES[count - 1]
+    axes = {
+        f"{name}axis": {"visible": False, "showspikes": False}
+        | {"range": [low - INSET * (high - low), high + INSET * (high - low)]}
+        for name, (low, high) in zip("xyz", ranges, strict=True)
+    }
+    return axes | {
         "aspectmode": "manual",
-        "aspectratio": dict(zip("xyz", BOXES[count - 1], strict=True)),
+        "aspectratio": {"x": wide * SLIDE_STRETCH**theme.large, "y": deep, "z": tall},
         "camera": {
             "eye": dict(zip("xyz", EYES[count - 1], strict=True)),
-            "center": {"x": -0.1, "y": 0, "z": -0.35},
+            "center": {"x": -0.15, "y": 0, "z": -0.3},
         },
     }
 
 
-def _depth_labels(theme: Theme, y_axis: Spec, left: float) -> list[Spec]:
-    """Along the floor's left edge. In a wide scene, plotly would hang its own in the air."""
-    font = {"size": theme.font_size, "color": theme.palette.muted}
-    look = {"x": left, "z": 0, "showarrow": False, "xanchor": "right", "font": font}
-    ticks = [
-        {"y": tick, "text": f"{tick:g}".replace("-", "\N{MINUS SIGN}"), "xshift": -6}
-        for tick in y_axis["tickvals"]
+def _floor_labels(theme: Theme, x_axis: Spec, y_axis: Spec, shifts: Floats) -> list[Spec]:
+    """Along its near and left edges. Plotly's own grow with perspective, and hang in the air."""
+    size, (left, right), (near, far) = theme.font_size, x_axis["range"], y_axis["range"]
+    look = {"z": 0, "showarrow": False, "font": {"size": size, "color": theme.palette.muted}}
+    front, side = {"y": near, "yanchor": "top"}, {"x": left, "xanchor": "right", "xshift": -6}
+    labels = [
+        *(
+            front | {"x": shift + x, "text": f"{x:g}"}
+            for shift in shifts
+            for x in x_axis["tickvals"]
+        ),
+        *(
+            side | {"y": y, "text": f"{y:g}".replace("-", "\N{MINUS SIGN}")}
+            for y in y_axis["tickvals"]
+        ),
+        front | x_axis["title"] | {"x": (left + right + shifts[-1]) / 2, "yshift": -1.6 * size},
+        side | y_axis["title"] | {"y": (near + far) / 2, "xshift": -2.6 * size, "textangle": -90},
     ]
-    title = {"y": np.mean(y_axis["range"]), "xshift": -2.4 * theme.font_size, "textangle": -90}
-    return [look | note for note in (*ticks, title | y_axis["title"])]
-
-
-def _inset(low: float, high: float) -> list[float]:
-    return [low - INSET * (high - low), high + INSET * (high - low)]
+    return [look | label for label in labels]
 
 
 def _picker(theme: Theme, titles: list[str]) -> Spec:

@@ -93,22 +93,69 @@ def test_the_tolerance_is_marked_at_its_checkpoints(axis, bend, end):
     assert figure.layout.yaxis.range[1] > 0.7
 
 
-def test_blanks_and_guesses_stack_up_to_the_curve():
+def test_the_ways_of_running_out_stack_up_to_the_curve_and_giving_up_stands_apart():
     table, styles = curves(1)
-    band, blank, guessed, line = split_chart(THEME, table, styles).data[:4]
-    np.testing.assert_allclose(blank.y, table["not_reached"], atol=1e-6)
-    np.testing.assert_allclose(guessed.y, line.y, atol=1e-6)
-    np.testing.assert_allclose(band.y[:40], table["affected_high"], atol=1e-6)
+    table = table.assign(hurrying=table["affected"] / 5, gave_up=0.4)
+    traces = {trace.name: trace for trace in curve_chart(THEME, table, styles).data}
+    tops = [traces[name].y[:40] for name in ("Left blank", "Guessed", "Hurried", "Gave up")]
+    expected = table["not_reached"], 0.8 * table["affected"], table["affected"], table["gave_up"]
+    np.testing.assert_allclose(tops, expected, atol=1e-6)
+
+
+def test_curves_start_where_something_happens_and_never_hide_a_rise():
+    table, styles = curves(2)
+    start = curve_chart(THEME, table, styles, tolerance=Tolerance()).layout.xaxis.range[0]
+    assert 15 < start < 30 and table["affected"][table["position"] <= start].max() < 0.02
+    early = table.assign(affected=table["affected"] + 0.05)
+    assert curve_chart(THEME, early, styles).layout.xaxis.range[0] == 1
+
+
+@pytest.mark.parametrize(("groups", "panels"), [(1, 1), (3, 1), (9, 9)])
+def test_many_curves_get_a_panel_each(groups, panels):
+    assert len({trace.xaxis for trace in curve_chart(THEME, *curves(groups)).data}) == panels
+
+
+def test_panels_stand_under_one_another_on_a_narrow_screen():
+    figure = surface_chart(Theme(narrow=True), surfaces(3), "x", "y")
+    assert {axis.domain for axis in figure.select_xaxes()} == {(0, 1)}
+    assert {trace.type for trace in figure.data} == {"contour", "scatter"}
 
 
 @pytest.mark.parametrize("groups", [1, 3, 9])
-def test_surfaces_share_their_scales_and_keep_the_camera(groups):
-    figure = surface_chart(THEME, surfaces(groups), "x", "y")
-    layout = Figure(figure.to_dict()).layout
-    tops = {layout[trace.scene].zaxis.range[1] for trace in figure.data}
-    assert tops == {layout.coloraxis.cmax}
-    assert layout.coloraxis.cmax >= max(np.max(trace.z) for trace in figure.data) - 1e-9
-    assert len(figure.data) == groups and layout.uirevision
+def test_surfaces_share_one_scene_and_keep_the_camera(groups):
+    figure = Figure(surface_chart(THEME, surfaces(groups), "x", "y", last=40).to_dict())
+    layout, solid = figure.layout, surface_chart(THEME, surfaces(groups), "x", "y").data[::2]
+    assert len(solid) == groups and layout.uirevision and "scene2" not in layout.to_plotly_json()
+    assert layout.coloraxis.cmax >= max(np.max(trace.z) for trace in solid)
+    assert [note.text for note in layout.scene.annotations].count("40") == {3: 3}.get(groups, 1)
+
+
+def test_a_surface_is_cropped_and_smoothed_and_still_adds_up_to_its_share():
+    density = np.zeros((40, 31))
+    density[30:40:2] = 0.28 / 5 / 31
+    one = {"g": Surface(np.arange(40), np.linspace(-3, 3, 31), density)}
+    drawn = surface_chart(THEME, one, "x", "y", contours=True, last=40).data[0]
+    assert drawn.x[0] > 20 and np.sum(drawn.z) == pytest.approx(280, rel=0.02)
+    assert abs(np.diff(drawn.z[0])).max() < 0.3 * drawn.z.max()
+
+
+def test_a_slide_shows_the_surface_of_every_group():
+    figure = surface_chart(Theme(large=True), surfaces(9), "x", "y")
+    assert sum(trace.type == "contour" for trace in figure.data) == 9
+
+
+def test_an_item_far_from_the_rest_stays_in_the_plot_with_its_true_values():
+    x = np.r_[np.linspace(-2, 2, 30), 40]
+    names = [f"Q{n}" for n in range(31)]
+    figure = scatter_chart(THEME, x, np.r_[x[:-1], 12], "x", "y", names=names, worst=[30])
+    assert [note.text for note in figure.layout.annotations] == ["Q30 (40.0, 12.0)"]
+    assert figure.data[0].x[-1] < figure.layout.xaxis.range[1] < 5
+
+
+def test_a_bank_of_thousands_keeps_its_names():
+    x = np.linspace(0, 1, MOST_DOTS + 1)
+    figure = scatter_chart(THEME, x, x**2, "x", "y", names=list(map(str, range(len(x)))))
+    assert len(figure.data[0].text) == len(x) and figure.layout.annotations
 
 
 def test_many_examinees_become_a_density_that_counts_them_all():

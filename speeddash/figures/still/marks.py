@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
-from speeddash.figures.still.look import MARKERS, color, colormap, lettering, pen, plain
+from speeddash.figures.still.look import MARKERS, color, colormap, pen
 from speeddash.figures.theme import Spec
 
 Shading = tuple[ScalarMappable, Spec]
@@ -28,10 +28,6 @@ def draw(axes: Axes, trace: Spec, layout: Spec) -> tuple[Artist | None, Shading 
         key, shading = _markers(axes, x, y, trace)
     if "lines" in modes:
         (key,) = axes.plot(x, y, **pen(trace["line"]), zorder=1)
-    if "text" in modes:
-        look = lettering(layout["font"] | trace["textfont"])
-        for text, *place in zip(trace["text"], x, y, strict=True):
-            axes.annotate(plain(text), tuple(place), (0, 4), textcoords="offset points", **look)
     return key, shading
 
 
