@@ -12,10 +12,10 @@ from speeddash.figures.theme import LIGHT, Spec, Theme
 
 MOST_TOGETHER = 3
 """More groups than this take turns."""
-BOXES = ((3.2, 1.8, 1.3), (4.6, 1.8, 1.3), (5.2, 1.7, 1.25))
+BOXES = ((3.2, 1.8, 1.3), (4.3, 1.8, 1.3), (5.2, 1.7, 1.25))
 EYES = ((-1.2, -3.2, 1.6), (-0.6, -3.6, 1.8), (-0.45, -3.8, 1.9))
 """The width, depth and height of a scene with one, two or three surfaces, and its camera."""
-SLIDE_STRETCH = 1.45
+SLIDE_STRETCH = 1.3
 """A slide is wider than a card, and so are its surfaces."""
 GAP = 0.16
 """Between two surfaces, as a share of the width of one."""
@@ -115,7 +115,7 @@ def _scene(theme: Theme, ranges: tuple[list[float], ...], count: int) -> Spec:
         "aspectratio": {"x": wide * SLIDE_STRETCH**theme.large, "y": deep, "z": tall},
         "camera": {
             "eye": dict(zip("xyz", EYES[count - 1], strict=True)),
-            "center": {"x": -0.15, "y": 0, "z": -0.3},
+            "center": {"x": -0.15, "y": 0, "z": -0.25},
         },
     }
 
@@ -135,7 +135,7 @@ def _floor_labels(theme: Theme, x_axis: Spec, y_axis: Spec, shifts: Floats) -> l
             side | {"y": y, "text": f"{y:g}".replace("-", "\N{MINUS SIGN}")}
             for y in y_axis["tickvals"]
         ),
-        front | x_axis["title"] | {"x": (left + right + shifts[-1]) / 2, "yshift": -1.6 * size},
+        front | x_axis["title"] | {"x": (left + right + shifts[-1]) / 2, "yshift": -2 * size},
         side | y_axis["title"] | {"y": (near + far) / 2, "xshift": -2.6 * size, "textangle": -90},
     ]
     return [look | label for label in labels]

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from speeddash.findings.finding import Finding
 from speeddash.findings.verdict.rows import Row
 from speeddash.review.verdict import FAILS, MEETS, UNSURE, Check, place
 
 OUTCOME = "Verdict"
 TONES = {MEETS: "0B7048", FAILS: "B42318", UNSURE: "8A6100"}
 """The colour of each outcome's name."""
+_FIGURES = re.compile(r"([-\d.,%()< ]|to|under|over)*")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -53,9 +52,9 @@ def undecided(rows: Sequence[Row]) -> list[str]:
     return [reason if alone else f"{'; '.join(who)}: {reason}" for reason, who in reasons.items()]
 
 
-def numeric(finding: Finding) -> list[bool]:
-    """Which columns of its table hold numbers, and so align right."""
-    return [is_numeric_dtype(kind) and not is_bool_dtype(kind) for kind in finding.table.dtypes]
+def numeric(cells: pd.DataFrame) -> list[bool]:
+    """Which columns of a table of text hold only figures, and so align right."""
+    return [all(map(_FIGURES.fullmatch, column)) for _, column in cells.items()]
 
 
 def column_shares(table: pd.DataFrame) -> np.ndarray:

@@ -148,3 +148,7 @@ def _table(review: Review, figures: dict, change: pd.Series) -> pd.DataFrame:
 
 def _warnings(review: Review) -> tuple[str, ...]:
     return tuple(filter(None, [caution(review).strip()]))
+
+
+corrected_items = scatterplots
+from speeddash.findings.items.table import item_table  # noqa: E402, F401

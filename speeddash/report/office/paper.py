@@ -15,7 +15,7 @@ from plotly.graph_objects import Figure
 
 from speeddash.figures.still import picture
 from speeddash.figures.theme import LIGHT
-from speeddash.report.printed import OUTCOME, TONES, column_shares, printable
+from speeddash.report.printed import OUTCOME, TONES, column_shares, numeric, printable
 
 MARGIN, WIDTH = 0.85, 6.8
 """In inches."""
@@ -32,6 +32,8 @@ STYLES = {
 }
 """The size of each style's type, and the space before and after it, in points."""
 TABLE_POINTS = 8.5
+PLAIN_ROWS = "0620"
+"""Word's flags for a table with a heading row and no stripes."""
 
 
 class Paper:
@@ -44,11 +46,8 @@ class Paper:
             font, spacing = document.styles[name].font, document.styles[name].paragraph_format
             font.name, font.size = "Calibri", Pt(size)
             font.color.rgb = RGBColor.from_string(LIGHT.ink[1:])
-            spacing.space_before, spacing.space_after, spacing.line_spacing = (
-                Pt(before),
-                Pt(after),
-                1,
-            )
+            spacing.space_before, spacing.space_after = Pt(before), Pt(after)
+            spacing.line_spacing = 1
         page = document.sections[0]
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
         foot = page.footer.paragraphs[0]
@@ -72,11 +71,13 @@ class Paper:
         """The name that the next table or figure will have, such as "Table 2"."""
         return f"{kind} {self.counts[kind] + 1}"
 
-    def table(self, caption: str, cells: pd.DataFrame, right: list[bool]) -> None:
+    def table(self, caption: str, cells: pd.DataFrame) -> None:
         self._caption("Table", caption)
         rows = [list(map(str, cells.columns)), *cells.to_numpy().tolist()]
-        grid = self.document.add_table(len(rows), len(right), "Light Shading")
-        grid.autofit = False
+        grid = self.document.add_table(len(rows), len(cells.columns), "Light Shading")
+        grid.autofit, right = False, numeric(cells)
+        look = self.document.element.xpath("//w:tblLook")[-1]
+        look.attrib.update({qn("w:val"): PLAIN_ROWS, qn("w:noHBand"): "1"})
         widths = [Inches(WIDTH * share) for share in column_shares(cells)]
         for column, width in zip(grid.columns, widths, strict=True):
             column.width = width
@@ -84,7 +85,7 @@ class Paper:
             for place, (cell, value) in enumerate(zip(row.cells, values, strict=True)):
                 cell.width, paragraph = widths[place], cell.paragraphs[0]
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right[place] else None
-                paragraph.paragraph_format.space_after = Pt(0)
+                paragraph.paragraph_format.space_after = Pt(1.5)
                 paragraph.paragraph_format.keep_with_next = number < len(rows) - 1
                 tone = TONES.get(value.lower()) if rows[0][place] == OUTCOME else None
                 run = paragraph.add_run(printable(value or " "))

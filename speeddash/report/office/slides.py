@@ -14,7 +14,7 @@ from speeddash.findings.verdict.rows import Row
 from speeddash.report.contents import Report
 from speeddash.report.office import stage
 from speeddash.report.office.stage import EDGE, INNER, Type
-from speeddash.report.printed import TONES, numeric, printable, undecided, verdict_table
+from speeddash.report.printed import TONES, printable, undecided, verdict_table
 from speeddash.report.provenance import NOT_REAL, today
 from speeddash.review.verdict import UNSURE
 
@@ -78,20 +78,18 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
     elif finding and not finding.figure and finding.table.shape != _part(finding.table).shape:
         notes.append("This is the start of the table. The workbook has all of it.")
     bottom: float = FOOT - 4
-    for lines, kind in ((cautions, CAUTION), (notes, SMALL)):
+    for lines, kind in ((cautions, CAUTION), (notes, replace(SMALL, points=14))):
         look = kind.fitted(lines, 84, least=9)
         bottom -= look.height(lines)
         stage.text(page, lines, look, bottom)
 
     room = max(bottom - top - 6, 120)
     if judged:
-        cells = verdict_table(judged)
-        stage.table(page, cells, [name == "Examinees" for name in cells], top, room)
+        stage.table(page, verdict_table(judged), top, room)
     elif finding and finding.figure:
         stage.chart(page, finding.figure(), f"{finding.title}. {finding.sentence}", top, room)
     elif finding and len(finding.table):
-        cells = _part(finding.formatted(MOST_ROWS))
-        stage.table(page, cells, numeric(finding)[:MOST_COLUMNS], top, room)
+        stage.table(page, _part(finding.formatted(MOST_ROWS)), top, room)
     elif slide.kind == "text":
         lines = list(slide.lines)
         stage.write(page.placeholders[1], lines, Type(22).fitted(lines, 0.85 * room), top + 16)

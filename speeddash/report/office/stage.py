@@ -14,7 +14,7 @@ from pptx.util import Emu, Pt
 
 from speeddash.figures.still import picture
 from speeddash.figures.theme import LIGHT
-from speeddash.report.printed import OUTCOME, TONES, column_shares, printable
+from speeddash.report.printed import OUTCOME, TONES, column_shares, numeric, printable
 
 WIDTH, HEIGHT, EDGE = 1280, 720, 56
 INNER = WIDTH - 2 * EDGE
@@ -96,17 +96,17 @@ def chart(slide: Any, figure: Figure, description: str, top: float, height: floa
     shape.element.nvPicPr.cNvPr.set("descr", printable(description))
 
 
-def table(slide: Any, cells: pd.DataFrame, right: list[bool], top: float, room: float) -> None:
+def table(slide: Any, cells: pd.DataFrame, top: float, room: float) -> None:
     """In the largest type at which the rows fit into `room`."""
     rows = [list(map(str, cells.columns)), *cells.to_numpy().tolist()]
-    widths = INNER * column_shares(cells)
+    widths, right = INNER * column_shares(cells), numeric(cells)
 
     def heights(points: int) -> list[float]:
         pairs = (zip(row, widths, strict=True) for row in rows)
         return [max(Type(points).height([x or " "], w - 20) for x, w in own) for own in pairs]
 
-    points = next((size for size in range(18, 9, -1) if sum(heights(size)) <= room), 9)
-    spare = min(max(room - sum(heights(points)), 0) / len(rows), 16)
+    points = next((size for size in range(20, 9, -1) if sum(heights(size)) <= room), 9)
+    spare = min(max(room - sum(heights(points)), 0) / len(rows), 28)
     grid = slide.shapes.add_table(len(rows), len(widths), *_units(EDGE, top, INNER, room)).table
     grid._tbl.tblPr[0].text = PLAIN_TABLE  # python-pptx has no call that sets a table's style
     for column, width in zip(grid.columns, widths, strict=True):

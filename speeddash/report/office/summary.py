@@ -6,8 +6,9 @@ from speeddash.findings.words import count, paragraph
 from speeddash.findings.write_up import write_up
 from speeddash.report.contents import Entry, Report
 from speeddash.report.office.paper import Paper
-from speeddash.report.printed import numeric, undecided, verdict_table
+from speeddash.report.printed import undecided, verdict_table
 from speeddash.report.provenance import NOT_REAL, provenance, today
+from speeddash.review.verdict import MEETS
 
 MOST_ROWS, MOST_COLUMNS, MOST_FIGURES, MOST_REASONS = 9, 8, 2, 2
 """What keeps the summary short. The report has the rest."""
@@ -25,11 +26,9 @@ STATEMENT = (
 
 def summary_docx(report: Report) -> bytes:
     deck, parts = report.deck, write_up(report.review.with_units, report.on_paper)
-    title = f"{deck.title}: {SUBJECT.lower()}" if deck.title else SUBJECT
-    paper = Paper(
-        title, " · ".join(filter(None, [deck.title, SIMULATED * deck.simulated, today()]))
-    )
-    paper.say(NOT_REAL * deck.simulated, bold=True)
+    title = deck.title or SUBJECT
+    paper = Paper(title, " · ".join(filter(None, [deck.title, SIMULATED * deck.simulated])))
+    paper.say(paragraph(f"{SUBJECT}, {today()}.", NOT_REAL * deck.simulated))
     (verdict,) = report.keyed("verdict")
     paper.say(verdict.finding.sentence, bold=True)
 
@@ -58,16 +57,15 @@ def _results(paper: Paper, report: Report, verdict: Finding) -> None:
     paper.say(
         paragraph(f"{paper.next('Table')} gives each verdict.", verdict.detail, verdict.scope)
     )
-    cells = verdict_table(report.rows)
     caption = "Verdicts, and the shares out of time with their 95% intervals"
-    paper.table(caption, cells, [heading == "Examinees" for heading in cells])
+    paper.table(caption, verdict_table(report.rows))
     reasons = [reason for reason in undecided(report.rows) if reason not in verdict.detail]
     for text in (*verdict.warnings, *reasons[:MOST_REASONS]):
         paper.say(text, "List Bullet")
 
     entries = report.keyed(*RESULTS)
     drawn = [one for one in report.keyed("curves") if one.finding.figure]
-    failing = {row.section for row in report.rows if row.outcome != "meets"}
+    failing = {row.section for row in report.rows if row.outcome != MEETS}
     drawn = sorted(drawn, key=lambda one: one.section not in failing)[:MOST_FIGURES]
     for section in dict.fromkeys(entry.section for entry in entries):
         own = [entry for entry in entries if entry.section == section]
@@ -105,4 +103,4 @@ def _told(paper: Paper, finding: Finding, tabled: bool) -> None:
     rest = len(finding.table) - MOST_ROWS
     caption = finding.title + f" (the workbook has {count(rest, 'more row')})" * (rest > 0)
     cells = finding.formatted(MOST_ROWS).iloc[:, :MOST_COLUMNS]
-    return paper.table(caption, cells, numeric(finding)[:MOST_COLUMNS])
+    return paper.table(caption, cells)
