@@ -1,26 +1,31 @@
 """The slides of a meeting, as plain data that the page and slides.pptx both show."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal
 
 from speeddash.findings.design import design
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS, everything
+from speeddash.findings.words import paragraph
+from speeddash.findings.write_up import write_up
 from speeddash.review.review import Review
 
 TITLE, DESIGN, RECOMMENDATION = "title", "design", "recommendation"
 VERDICT = "verdict/verdict"
-"""The key of a finding's slide is that of its view, a slash, and its own."""
-STORY = {
-    "verdict": ("verdict", "curves"),
-    "who": ("surface",),
-    "scores": ("points-lost",),
-    "plan": ("plan",),
-}
-"""The findings of the default deck, by view. Those that a review lacks are passed over."""
-STAND_IN = "time/time-used"
-"""It takes the place of the surface where a review has times and no surface."""
+"""A finding's slide has the keys of its view and of itself, and perhaps a section's name."""
+STORY = (
+    ("verdict/curves",),
+    ("who/fairness", "who/surface", "time/time-used"),
+    ("scores/points-lost", "items/early-against-late"),
+    ("plan/plan",),
+)
+"""The charts of the default deck. Each place takes the first that the review has for a slide."""
+BY_SECTION = ("verdict/curves", "time/time-used", "plan/plan")
+"""These can be added for any section. The others show the section on display."""
+GROUNDS = ("scores/points-lost", "scores/passes-lost", "who/fairness")
+"""Their headlines support the recommendation."""
 SIMULATED = "Simulated"
 SUBJECT = "Review of the time limit"
 
@@ -69,18 +74,21 @@ def choices(review: Review, display: Display) -> dict[str, str]:
         for one in findings
         if one.slide
     }
+    if len(review.sections) > 1:
+        each = product([key for key in BY_SECTION if key in found], review.sections)
+        found |= {f"{key}/{section}": f"{found[key]} · {section}" for key, section in each}
     return {TITLE: "Title", DESIGN: "Design", **found, RECOMMENDATION: "Recommendation"}
 
 
 def slide(review: Review, display: Display, deck: Deck, key: str) -> Slide:
     """The slide of one of the keys that `order` gives. Only its own view is worked out."""
     if key == TITLE:
-        lines = (design(review, display).sentence,)
+        lines = (design(review.with_units, replace(display, hidden=())).sentence,)
         return Slide(key, "title", SUBJECT, deck.title or SUBJECT, lines=lines)
     if key == RECOMMENDATION:
         return _recommendation(review, display, deck)
     if key == DESIGN:
-        return _showing(key, "Design", design(review, display))
+        return _showing(key, "Design", write_up(review, display)[DESIGN])
     (found,) = _findings(review, display, key)
     return _showing(key, _topic(key.partition("/")[0], found), found)
 
@@ -91,12 +99,11 @@ def slides(review: Review, display: Display, deck: Deck) -> list[Slide]:
 
 
 def _story(review: Review, display: Display) -> list[str]:
-    keys = [f"{view}/{key}" for view, own in STORY.items() for key in own]
-    told = (
-        STAND_IN if key == "who/surface" and not _exists(review, display, key) else key
-        for key in keys
-    )
-    return [key for key in (TITLE, DESIGN, *told, RECOMMENDATION) if _exists(review, display, key)]
+    def drawn(key: str) -> bool:
+        return any(one.slide and one.figure for one in _findings(review, display, key))
+
+    charts = (next(filter(drawn, keys), "") for keys in STORY)
+    return [TITLE, DESIGN, VERDICT, *filter(None, charts), RECOMMENDATION]
 
 
 def _exists(review: Review, display: Display, key: str) -> bool:
@@ -105,8 +112,10 @@ def _exists(review: Review, display: Display, key: str) -> bool:
 
 def _findings(review: Review, display: Display, key: str) -> list[Finding]:
     """The finding that a key names, if the review has it. None is about one examinee."""
-    view, _, own = key.partition("/")
-    found = VIEWS[view](review, replace(display, examinee=None)) if view in VIEWS else []
+    view, own, section = [*key.split("/", 2), "", ""][:3]
+    if view not in VIEWS or (section and section not in review.sections):
+        return []
+    found = VIEWS[view](review, replace(display, examinee=None, section=section or display.section))
     return [one for one in found if one.key == own]
 
 
@@ -122,12 +131,13 @@ def _showing(key: str, topic: str, finding: Finding) -> Slide:
 
 def _recommendation(review: Review, display: Display, deck: Deck) -> Slide:
     """The presenter's words never stand alone: what the review found is said beneath them."""
-    (verdict,) = _findings(review, display, VERDICT)
+    found = write_up(review, display)[RECOMMENDATION]
     if own := [line.strip() for line in deck.recommendation.splitlines() if line.strip()]:
-        headline, lines, detail = own[0], own[1:], f"The review found: {verdict.sentence}"
+        headline, lines, detail = own[0], own[1:], f"The review found: {found.sentence}"
     else:
-        keys = ("scores/points-lost", "who/fairness", "plan/plan")
-        lines = [one.sentence for key in keys for one in _findings(review, display, key)]
-        headline, detail = verdict.sentence, verdict.detail
-    said = (headline, detail, verdict.warnings, verdict.scope)
-    return Slide(RECOMMENDATION, "text", "Recommendation", *said, lines=tuple(lines))
+        whole = replace(display, hidden=())
+        grounds = [one for key in GROUNDS for one in _findings(review, whole, key) if one.slide]
+        lines = [found.detail, *(paragraph(one.sentence, one.scope) for one in grounds)]
+        headline, detail = found.sentence, ""
+    said = (headline, detail, found.warnings, found.scope)
+    return Slide(RECOMMENDATION, "text", "Recommendation", *said, lines=tuple(filter(None, lines)))

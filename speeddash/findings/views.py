@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from speeddash.findings import time
+from speeddash.findings import items, time
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.items import corrected as items
-from speeddash.findings.items import diagnostics
-from speeddash.findings.items import difficulty as time_limit_items
+from speeddash.findings.items import difficulty
 from speeddash.findings.plan import projection, sections
 from speeddash.findings.scope import scope
 from speeddash.findings.scores import ability as corrected
@@ -83,16 +81,7 @@ VIEWS = {
     "items": View(
         "Items",
         "Did time pressure distort the items?",
-        (
-            items.corrected_items,
-            time_limit_items.items,
-            anchors.anchors,
-            diagnostics.residuals,
-            diagnostics.fit_of_items,
-            diagnostics.passages,
-            indices.blanks_by_item,
-            items.item_table,
-        ),
+        (*items.CHANGES, anchors.anchors, indices.blanks_by_item, *items.CHECKS),
     ),
     "scores": View(
         "Scores",
@@ -107,7 +96,7 @@ VIEWS = {
             fit.convergence,
             rivals.rivals,
             fit.notes,
-            time_limit_items.model_fit,
+            difficulty.model_fit,
             fit.side_by_side,
             fit.settings,
             tables.sample,

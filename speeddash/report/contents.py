@@ -40,13 +40,13 @@ class Report:
     @cached_property
     def rows(self) -> list[Row]:
         """The verdict on every condition of every section."""
-        return rows(self.review.with_units, self.on_paper)
+        return rows(self.review, self.on_paper)
 
     @cached_property
     def entries(self) -> list[Entry]:
         """View by view: what holds for the whole test, and then each section's own findings."""
         found = {
-            name: everything(self.review.with_units, replace(self.on_paper, section=name))
+            name: everything(self.review, replace(self.on_paper, section=name))
             for name in self.review.sections
         }
         entries = []

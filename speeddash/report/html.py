@@ -9,7 +9,7 @@ from plotly.offline import get_plotlyjs
 from speeddash.figures.theme import FONT, LIGHT, config
 from speeddash.findings.views import VIEWS
 from speeddash.report.contents import Report
-from speeddash.report.printed import TONES, condition, numeric, verdict_table
+from speeddash.report.printed import TONES, numeric, verdict_table, whose
 from speeddash.report.provenance import NOT_REAL, provenance, today
 from speeddash.report.references import REFERENCES
 
@@ -40,7 +40,7 @@ def report_html(report: Report) -> bytes:
         review=report.review,
         tolerance=report.display.tolerance,
         verdicts=verdict_table(report.rows),
-        reasons=[(condition(row), row.reason) for row in report.rows],
+        reasons=[(whose(row), row.reason) for row in report.rows],
         views=[(key, VIEWS[key], list(entries)) for key, entries in views],
         references=REFERENCES,
         provenance=provenance(report),

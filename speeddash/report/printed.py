@@ -38,7 +38,7 @@ def verdict_table(rows: Sequence[Row]) -> pd.DataFrame:
     return table.loc[:, table.ne("").any()]
 
 
-def condition(row: Row) -> str:
+def whose(row: Row) -> str:
     return ", ".join(filter(None, [row.section, row.name]))
 
 
@@ -47,7 +47,7 @@ def undecided(rows: Sequence[Row]) -> list[str]:
     reasons: dict[str, list[str]] = {}
     for row in rows:
         if row.outcome == UNSURE:
-            reasons.setdefault(row.reason, []).append(condition(row))
+            reasons.setdefault(row.reason, []).append(whose(row))
     alone = len(rows) == 1
     return [reason if alone else f"{'; '.join(who)}: {reason}" for reason, who in reasons.items()]
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from speeddash.findings.views import VIEWS
 from speeddash.report.contents import Report
-from speeddash.report.printed import condition
+from speeddash.report.printed import whose
 from speeddash.report.provenance import NOT_REAL
 
 
@@ -28,7 +28,7 @@ def report_text(report: Report, width: int | None = None) -> str:
             title = finding.title if finding.title.endswith("?") else f"{finding.title}:"
             lines.append(bullet(f"{title} {finding.text}"))
             for row in report.rows if finding.key == "verdict" else ():
-                lines.append(bullet(f"{condition(row)}: {row.outcome}. {row.reason}", "    "))
+                lines.append(bullet(f"{whose(row)}: {row.outcome}. {row.reason}", "    "))
         blocks.append(lines)
     blocks.append(["Notes", *(bullet(note.text) for note in notes if not note.warning)])
     return "\n\n".join("\n".join(lines) for lines in blocks if lines[1:])

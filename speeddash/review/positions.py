@@ -8,8 +8,8 @@ from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
 from speeddash.responses import Responses
+from speeddash.review.members import clusters, members
 from speeddash.review.pace.answers import QUARTERS, earned
-from speeddash.review.pace.cohorts import cohorts
 from speeddash.review.review import Review
 
 LEAST_OVERLAP = 0.25
@@ -34,7 +34,7 @@ def early_against_late(
     items in the first quarter, with blanks as wrong. `answered` is the same without the blanks.
     """
     data = review.data
-    rows = np.concatenate([one.rows for one in cohorts(review, by) if one.group in groups])
+    rows = np.concatenate([members(review, by)[label] for label in groups])
     # An adaptive test chooses who meets an item late, so the two sets of examinees differ.
     if data.order == "adaptive" or len(rows) < FEWEST or _overlap(data, rows) < LEAST_OVERLAP:
         return pd.DataFrame()
@@ -82,8 +82,7 @@ def _effects(data: Responses, rows: Ints, counted: Bools) -> tuple[Floats, Float
 
     residual, starts = weight * (credit - fitted[cell]), np.arange(0, cell.size + 1, cell.shape[1])
     scores = csr_array((residual.ravel(), cell.ravel(), starts), (len(rows), size)) @ centred
-    school = data.examinees["cluster"].to_numpy()[rows]
-    scores = pd.DataFrame(scores).groupby(np.where(school < 0, -1 - rows, school)).sum().to_numpy()
+    scores = pd.DataFrame(scores).groupby(clusters(data)[rows]).sum().to_numpy()
     freedom = 1 - n.any(axis=1).sum() / counted.sum()
     variance = np.square(np.linalg.solve(information, scores.T)).sum(axis=1)
     variance *= len(scores) / max(len(scores) - 1, 1) / max(freedom, 0.01)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from speeddash.findings.deck import Deck
-from speeddash.findings.display import Cut, Display
+from speeddash.findings.display import Display
 from speeddash.methods.registry import METHODS
 from speeddash.reading.checksum import data_hash
 from speeddash.report.contents import Report
@@ -19,6 +19,7 @@ from speeddash.report.html import report_html
 from speeddash.report.office import workbook as sheets
 from speeddash.report.tables import csv_archive, csv_bytes
 from speeddash.report.text import report_text
+from speeddash.review.cost import Cut
 from tests.report.reports import sectioned
 from tests.reviews import FORMULAS, SHORT, speeded
 

@@ -7,11 +7,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from speeddash.errors import InputError
 from speeddash.findings.deck import Deck
-from speeddash.findings.display import Cut, Display
+from speeddash.findings.display import Display
 from speeddash.methods.registry import METHODS
 from speeddash.reading import arguments
 from speeddash.reading.files.sources import load
@@ -20,10 +21,15 @@ from speeddash.report.folder import prepare, write_folder
 from speeddash.report.text import report_text
 from speeddash.responses import Responses
 from speeddash.review.analysis import reviewed
+from speeddash.review.cost import Cut, passes_lost
+from speeddash.review.cost.losses import has_losses
+from speeddash.review.review import Review
 from speeddash.review.suitability import default_model
 from speeddash.review.verdict import Tolerance
 from speeddash.settings import Settings
-from speeddash.storage.archive import SUFFIX
+from speeddash.storage.archive import SUFFIX, import_study
+from speeddash.storage.store import Store
+from speeddash.web.state.page import open_page
 from speeddash.web.state.typed import parse_cuts, parse_scale
 
 
@@ -39,8 +45,7 @@ def analyze(args: Namespace) -> None:
     prepare(args.out, keep=[*args.files, *inputs])
 
     review = reviewed(data, settings, intervals=not args.no_intervals)
-    if args.cut_score or args.scale:
-        pass
+    _check_costs(args, review, display)
     report = Report(review, display, deck)
     # Before anything is printed, so that a reader such as `head` cannot cut the files short.
     written = write_folder(args.out, report)
@@ -65,7 +70,10 @@ def _study(args: Namespace) -> tuple[Responses, Settings, Display, Deck]:
             "An exported study holds its own files and says how to read them. Give it alone and "
             "without reading options, or change the reading in the page and export it again."
         )
-    raise NotImplementedError
+    with TemporaryDirectory() as folder, args.files[0].open("rb") as file:
+        store = Store(Path(folder))
+        page = open_page(store, f"study={import_study(store, file).id}")
+        return page.data, page.settings, page.display, page.deck
 
 
 def _settings(args: Namespace, settings: Settings) -> Settings:
@@ -99,6 +107,15 @@ def _display(args: Namespace, display: Display, data: Responses, settings: Setti
         **{name: getattr(args, name) for name in ("axis", "subgroup", "section", "rapid_seconds")},
     )
     return replace(display, **given)
+
+
+def _check_costs(args: Namespace, review: Review, display: Display) -> None:
+    """A page would say these in place of a finding. A script must not pass over them."""
+    for flag, given in (("--cut-score", args.cut_score), ("--scale", args.scale)):
+        if given and not has_losses(review):
+            raise InputError(f"{flag} needs a model that predicts scores, such as hybrid.")
+    if args.cut_score:
+        passes_lost(review, display.cuts)
 
 
 def _scale(path: Path) -> tuple[tuple[float, float], ...]:

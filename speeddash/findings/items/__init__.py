@@ -2,13 +2,5 @@
 
 from speeddash.findings.items import corrected, diagnostics, difficulty, order, table
 
-PARTS = (
-    order.early_against_late,
-    corrected.shift,
-    corrected.scatterplots,
-    difficulty.items,
-    diagnostics.residuals,
-    diagnostics.fit_of_items,
-    diagnostics.passages,
-    table.item_table,
-)
+CHANGES = (order.early_against_late, corrected.shift, corrected.scatterplots, difficulty.items)
+CHECKS = (diagnostics.residuals, diagnostics.fit_of_items, diagnostics.passages, table.item_table)

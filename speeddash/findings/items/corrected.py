@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from speeddash.figures.scatter import scatter_chart, shift_chart
-from speeddash.findings.caution import caution, no_guessing, switching
+from speeddash.findings.caution import cautions, no_guessing, switching
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, percent, percentage_points
@@ -56,7 +56,7 @@ def shift(review: Review, display: Display) -> list[Finding]:
         title="Shift in percent correct, by position",
         sentence=_shifted(review, items["position"], change),
         detail=detail,
-        warnings=_warnings(review),
+        warnings=cautions(review),
         table=_table(review, figures, change),
         method=SHIFT,
         figure=lambda: shift_chart(
@@ -99,7 +99,7 @@ def _scatter(review: Review, display: Display, column: str) -> Finding:
         title=f"Item {noun}, ordinary against corrected",
         sentence=sentence,
         detail=detail,
-        warnings=(NOISE,) * bool(moved and no_guessing(review)) + _warnings(review),
+        warnings=(NOISE,) * bool(moved and no_guessing(review)) + cautions(review),
         table=_table(review, figures, change),
         method=SCATTER,
         figure=lambda: scatter_chart(
@@ -144,11 +144,3 @@ def _table(review: Review, figures: dict, change: pd.Series) -> pd.DataFrame:
     where = {} if shuffled(data) else {"Position": data.positions}
     table = pd.DataFrame({"Item": data.item_names} | where | figures)
     return table.loc[_ranked(change.fillna(0), 0)].reset_index(drop=True)
-
-
-def _warnings(review: Review) -> tuple[str, ...]:
-    return tuple(filter(None, [caution(review).strip()]))
-
-
-corrected_items = scatterplots
-from speeddash.findings.items.table import item_table  # noqa: E402, F401

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.intervals import interval_chart
 from speeddash.figures.theme import Style
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import name, paragraph, percentage_points
+from speeddash.findings.words import condition, name, paragraph, percentage_points
 from speeddash.review import positions
 from speeddash.review.review import Review
 
@@ -37,7 +36,7 @@ def early_against_late(review: Review, display: Display) -> list[Finding]:
     together = positions.early_against_late(review, by, shown)
     if together.empty or together["change"].isna().any():
         return []
-    parts = {"All examinees" if shown == (EVERYONE,) else shown[0]: together}
+    parts = {condition(shown[0]): together}
     if len(shown) > 1:
         own = {label: positions.early_against_late(review, by, (label,)) for label in shown}
         parts = {TOGETHER: together} | {label: one for label, one in own.items() if len(one)}

@@ -13,11 +13,11 @@ from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.lines import Line
 from speeddash.figures.series import series_chart
 from speeddash.findings.display import Display
-from speeddash.findings.words import count, name
+from speeddash.findings.words import condition, count, name
 from speeddash.review.pace.answers import RAPID_SECONDS, Tally, tallies
 from speeddash.review.pace.cohorts import Cohort, cohorts
 from speeddash.review.review import Review
-from speeddash.review.subgroups import SMALLEST_CELL
+from speeddash.review.subgroups.strata import SMALLEST_CELL
 
 MOST_SUBGROUPS = 7
 """A chart has as many colours. It draws the largest subgroups, and the table has them all."""
@@ -48,7 +48,7 @@ class Split:
     @cached_property
     def rows(self) -> Ints:
         """Everyone on show."""
-        return np.concatenate([one.rows for one in self.groups])
+        return self.display.rows(self.review)
 
     @property
     def threshold(self) -> float:
@@ -76,7 +76,7 @@ class Split:
 
     def table(self, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
         """Each cohort's rows, after the columns that say whose they are."""
-        keys = [(_title(one.group), one.subgroup) for one in self.cohorts]
+        keys = [(condition(one.group), one.subgroup) for one in self.cohorts]
         table = pd.concat(list(parts), keys=keys, names=["Group", "Subgroup", None])
         table = table.reset_index(level=[0, 1]).reset_index(drop=True)
         return table if self.column else table.drop(columns="Subgroup")
@@ -124,7 +124,3 @@ def has_order(review: Review, display: Display) -> bool:
 
 def has_item_times(review: Review, display: Display) -> bool:
     return review.data.time is not None and bool(Split(review, display).together().timed.any())
-
-
-def _title(label: str) -> str:
-    return "All examinees" if label == EVERYONE else label

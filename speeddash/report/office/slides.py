@@ -31,7 +31,7 @@ def slides_pptx(report: Report) -> bytes:
     """A verdict on more conditions than one slide can hold runs on to the next."""
     display, deck = replace(report.on_paper, large=True), report.deck
     file = stage.widescreen()
-    for slide in slides(report.review.with_units, display, deck):
+    for slide in slides(report.review, display, deck):
         judged = report.rows if slide.kind == "verdict" else []
         step = ceil(len(judged) / ceil(len(judged) / MOST_ROWS)) if judged else 1
         for first in range(0, len(judged) or 1, step):

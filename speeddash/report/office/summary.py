@@ -25,7 +25,7 @@ STATEMENT = (
 
 
 def summary_docx(report: Report) -> bytes:
-    deck, parts = report.deck, write_up(report.review.with_units, report.on_paper)
+    deck, parts = report.deck, write_up(report.review, report.on_paper)
     title = deck.title or SUBJECT
     paper = Paper(title, " · ".join(filter(None, [deck.title, SIMULATED * deck.simulated])))
     paper.say(paragraph(f"{SUBJECT}, {today()}.", NOT_REAL * deck.simulated))

@@ -9,6 +9,7 @@ import pandas as pd
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.memo import remembered
 from speeddash.responses import Responses
+from speeddash.review.members import members
 from speeddash.review.pace.cohorts import cohorts, ratio, weights
 from speeddash.review.review import Review
 
@@ -58,12 +59,12 @@ def tallies(
     review: Review, by: tuple[str, ...], column: str | None, threshold: float
 ) -> tuple[Tally, Tally]:
     """For each of `cohorts`: by position, and by quarter of each examinee's own form."""
-    data, members = review.data, [one.rows for one in cohorts(review, by, column)]
+    data, sets = review.data, [one.rows for one in cohorts(review, by, column)]
     lengths = np.unique(data.length[data.included])
-    parts = [rows[data.length[rows] == length] for rows in members for length in lengths]
+    parts = [rows[data.length[rows] == length] for rows in sets for length in lengths]
     adding, position = weights(review, parts), np.arange(data.status.shape[1])
     by_length = [
-        (adding @ values).reshape(len(members), len(lengths), -1)
+        (adding @ values).reshape(len(sets), len(lengths), -1)
         for values in _tallied(review, threshold)
     ]
     quarter = (QUARTERS * position // lengths[:, None])[:, :, None] == np.arange(QUARTERS)
@@ -86,7 +87,7 @@ def item_times(review: Review, by: tuple[str, ...], groups: tuple[str, ...]) -> 
     """Each item's answers among `groups`: their number, mean seconds, and correlation with the
     mean credit on the examinee's other answers."""
     data = review.data
-    rows = np.concatenate([one.rows for one in cohorts(review, by) if one.group in groups])
+    rows = np.concatenate([members(review, by)[label] for label in groups])
     counted = (data.answered & data.placed(data.included_items))[rows]
     credit = earned(data)[rows] * counted
     others = np.maximum(counted.sum(axis=1, keepdims=True, dtype=np.float32) - 1, 1)

@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.groups import BLANK_LEVEL
 from speeddash.memo import remembered
+from speeddash.review.members import members
 from speeddash.review.review import Review
-from speeddash.review.subgroups import SMALLEST_CELL
+from speeddash.review.subgroups.strata import SMALLEST_CELL
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,7 @@ class Cohort:
 @remembered
 def cohorts(review: Review, by: tuple[str, ...], column: str | None = None) -> list[Cohort]:
     """A subgroup of fewer than `SMALLEST_CELL` is left out, since it could identify someone."""
-    pooled = review.groups.pooled(by).items()
-    whole = [Cohort(x, "", np.flatnonzero(np.isin(review.groups.cell, own))) for x, own in pooled]
+    whole = [Cohort(label, "", rows) for label, rows in members(review, by).items()]
     if column is None:
         return whole
     values = review.data.columns[column].cat
@@ -37,11 +37,11 @@ def cohorts(review: Review, by: tuple[str, ...], column: str | None = None) -> l
     ]
 
 
-def weights(review: Review, members: list[Ints]) -> csr_array:
+def weights(review: Review, sets: list[Ints]) -> csr_array:
     """(sets, examinees): times an array with a row for each examinee, it gives weighted sums."""
-    rows, starts = np.concatenate(members), np.cumsum([0, *map(len, members)])
+    rows, starts = np.concatenate(sets), np.cumsum([0, *map(len, sets)])
     weight = review.data.weight[rows].astype(np.float32)
-    return csr_array((weight, rows, starts), (len(members), len(review.data.ids)))
+    return csr_array((weight, rows, starts), (len(sets), len(review.data.ids)))
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.conditions.minutes import examinee_minutes
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
+from speeddash.review.members import most_points
 from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
@@ -90,11 +90,10 @@ def usage(review: Review) -> Usage | None:
     if data.time_used is None:
         return None
     seconds = data.time_used.to_numpy()
-    most = np.append(data.items["points"] * data.counted, 0)[data.orders].sum(axis=1)[data.form]
     return Usage(
         minutes=np.where(seconds > 0, seconds / 60, np.nan),
-        limit=examinee_minutes(data, review.settings, review.groups),
-        score=data.total / np.maximum(most, 1e-9),
+        limit=review.sample.minutes,
+        score=data.total / np.maximum(most_points(data), 1e-9),
         unfinished=data.reached < data.length,
         weight=data.weight,
     )
