@@ -63,8 +63,10 @@ def _earns(group: Group) -> bool:
 
 
 def _are_places(groups: Sequence[Group]) -> bool:
-    """Whether a group is a place in the test, at which examinees met different items."""
-    return sum(len(_item_column(g).tally.keys() - {""}) > 1 for g in groups) > len(groups) / 2
+    """Whether a group is a place in the test, since items turn up in different groups."""
+    met = [_item_column(group).tally.keys() - {""} for group in groups]
+    places = Counter(item for items in met if len(items) > 1 for item in items)
+    return sum(count > 1 for count in places.values()) >= limits.MIN_ITEMS
 
 
 def _item_column(group: Group) -> Column:

@@ -81,7 +81,7 @@ def rows_of(table: Table) -> Rows | None:
     rows = Rows(table, who, number or max(named, key=lambda column: len(column.used)), None)
     # Where items are shuffled or drawn, the number is a place, and the text says which item it is.
     for column in named if number else ():
-        moves = crossed(rows.item.codes, column.codes).max() + 1 >= 2 * len(rows.item.used)
+        moves = crossed(rows.item.codes, column.codes).max() + 1 > len(column.used)
         if moves and crossed(rows.examinee, column.codes).max() == rows.pair.max():
             return Rows(table, who, column, number)
     return rows

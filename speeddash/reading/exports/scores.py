@@ -2,12 +2,19 @@
 
 import re
 from dataclasses import replace
-from math import isclose
 
 import numpy as np
 
 from speeddash.reading import cells
-from speeddash.reading.exports.parts import certain, earned, largest, numbers_in, phrase, possible
+from speeddash.reading.exports.parts import (
+    answers,
+    certain,
+    earned,
+    largest,
+    numbers_in,
+    phrase,
+    possible,
+)
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import MAX_CODES, Column, Table
 
@@ -17,23 +24,18 @@ _MAXIMUM = re.compile(
     rf"|[(\[]({_NUMBER}) ?(?:points?|pts?|marks?)\.?[)\]]$",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"\b(sub)?total\b|^(final |overall )?(grade|score|sum|marks?|points)$")
+_TOTAL = re.compile(
+    r"(\w+ ){0,2}(sub)?total( \w+)?|(final |overall )?(grade|score|sum|marks|points)"
+)
 ROUNDING = 0.02
 """Maxima are rounded one by one, so their sum may miss the total by this share."""
+NEARLY_ALL = 0.9
 
 
 def scores_out_of(table: Table) -> Table | None:
     found = {column: own for column in table.columns if (own := _scored(column))}
-    whole = sum(column.out_of or 0 for column in found.values())
-    totals = {
-        column
-        for column, own in found.items()
-        if _TOTAL.search(phrase(column.name))
-        or (
-            len(found) > limits.MIN_ITEMS
-            and isclose(2 * (own.out_of or 0), whole, rel_tol=ROUNDING)
-        )
-    }
+    scored = list(found.values())
+    totals = {column for place, column in enumerate(found) if _is_total(scored, place)}
     maxima = [own.out_of for column, own in found.items() if column not in totals]
     # Headings such as `Question 3/40` count the items.
     if len(maxima) < limits.MIN_ITEMS or set(maxima) == {len(maxima)}:
@@ -53,6 +55,22 @@ def scores_out_of(table: Table) -> Table | None:
     )
 
 
+def _is_total(scored: list[Column], place: int) -> bool:
+    """Whether it is named so, or is the sum of the scores just before it or just after it."""
+    column = scored[place]
+    words = phrase(column.name)
+    if _TOTAL.fullmatch(words) and sum(phrase(other.name) == words for other in scored) == 1:
+        return True
+    for side in (scored[place + 1 :], scored[:place][::-1]):
+        maxima = np.cumsum([other.out_of or 0 for other in side])
+        for end in np.flatnonzero(np.isclose(maxima[1:], column.out_of or 0, ROUNDING))[:1] + 1:
+            points = [np.nan_to_num(numbers_in(c))[c.codes] for c in (column, *side[: end + 1])]
+            equal = np.isclose(points[0], sum(points[1:]), atol=ROUNDING * maxima[end])
+            if equal.mean() > NEARLY_ALL:
+                return True
+    return False
+
+
 def _scored(column: Column) -> Column | None:
     """The column as an item's scores, if its heading or its cells give a maximum that they keep."""
     if heading := _MAXIMUM.search(column.name):
@@ -61,6 +79,8 @@ def _scored(column: Column) -> Column | None:
             return None
     elif len(column.values) <= MAX_CODES and len(possible(column).tally.keys() - {""}) == 1:
         own = earned(column)
+        if (possible(column).empty() & ~answers(column).empty()).mean() > 1 - NEARLY_ALL:
+            return None
     else:
         return None
     if not own.out_of or (largest(own) or 0) > own.out_of * (1 + ROUNDING):
