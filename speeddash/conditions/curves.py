@@ -132,13 +132,20 @@ def interval(estimate: Floats, draws: Floats | None) -> tuple[Floats, Floats]:
     return np.minimum(low, estimate), np.maximum(high, estimate)
 
 
-def stopped(data: Responses, groups: Groups) -> Floats:
-    """(cells, longest form + 1) the weight of those whose last answer is at position 0, 1, ..."""
-    span = groups.cell_length.max() + 1
-    key = (groups.cell * span + data.reached)[data.included]
-    return sums(key, data.weight[data.included], len(groups.cell_size) * span).reshape(-1, span)
+def share_losing(data: Responses, groups: Groups, lost: Ints) -> Floats:
+    """(cells, longest form) the share affected, had each examinee lost so many items.
+
+    `lost` is (examinees,), or (examinees, draws) to average over the draws.
+    """
+    who, span = data.included, groups.cell_length.max() + 1
+    cell, lost = groups.cell[who, None], lost[who].reshape(who.sum(), -1)
+    point = cell * span + groups.cell_length[cell] - lost
+    weight = np.repeat(data.weight[who] / lost.shape[1], lost.shape[1])
+    weight = sums(point.ravel(), weight, len(groups.cell_size) * span).reshape(-1, span)
+    inside = np.arange(span) < groups.cell_length[:, None]
+    return (weight * inside).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]
 
 
 def not_reached(data: Responses, groups: Groups) -> Floats:
     """(cells, longest form) observed share that did not reach each position."""
-    return stopped(data, groups).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]
+    return share_losing(data, groups, data.length - data.reached)

@@ -71,8 +71,9 @@ def form_groups(data: Responses, by: tuple[str, ...]) -> Groups:
             f"Comparing by {' and '.join(by)} makes {len(levels):,} groups, and the limit is "
             f"{MAX_GROUPS}. Choose fewer columns, or a column with fewer values."
         )
-    span = data.orders.shape[1] + 1
-    cell, keys = pd.factorize(group * span + data.length[data.included], sort=True)
+    # A file of times alone has one position, which stands for the whole test.
+    span, length = data.orders.shape[1] + 2, np.maximum(data.length[data.included], 1)
+    cell, keys = pd.factorize(group * span + length, sort=True)
     spread = np.full((2, len(data.ids)), -1)
     spread[:, data.included] = group, cell
     weight = sums(cell, data.weight[data.included], len(keys))

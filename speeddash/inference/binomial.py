@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from speeddash.arrays import Floats, sums
+from speeddash.arrays import Floats, Ints, sums
 from speeddash.conditions.curves import DRAWS
 from speeddash.conditions.groups import Groups
 from speeddash.inference.sampling import MOST_UNITS, units
@@ -11,7 +11,12 @@ from speeddash.responses import Responses
 
 
 def not_reached_draws(data: Responses, groups: Groups, seed: int = 0) -> Floats:
-    """(DRAWS, cells, longest form) plausible curves of the share that did not reach a position.
+    """(DRAWS, cells, longest form) plausible curves of the share that did not reach a position."""
+    return losing_draws(data, groups, data.length - data.reached, seed)
+
+
+def losing_draws(data: Responses, groups: Groups, lost: Ints, seed: int) -> Floats:
+    """The same for the share affected, where each examinee lost so many items.
 
     Each is a Bayesian bootstrap of the examinees, or of their clusters, with one more examinee, who
     stops at once in half of the draws and finishes in the others. Without weights or clusters that
@@ -24,7 +29,7 @@ def not_reached_draws(data: Responses, groups: Groups, seed: int = 0) -> Floats:
         data.examinees["cluster"].to_numpy()[who],
     )
     cells, span = len(groups.cell_length), groups.cell_length.max() + 1
-    stop = cell * span + data.reached[who]
+    stop = cell * span + groups.cell_length[cell] - lost[who]
     if (cluster < 0).all():
         # The sum of many weighted exponential draws is gamma, with the same mean and variance.
         total, square = (sums(stop, weight**power, cells * span) for power in (1, 2))

@@ -36,8 +36,6 @@ class Scale:
     the page waits for a worker to make it."""
     points: Callable[[], tuple[Floats, Floats]]
     """The points to expect while working, (items, nodes), and while guessing, (items,)."""
-    guessers: Callable[[], Floats]
-    """(cells, positions) the part of those affected who still answer."""
     posterior: Callable[[Ints], Floats]
     """(rows, switch points from 0, nodes) for examinees by their row in the file."""
     mean_errors: Floats | float = np.nan

@@ -82,12 +82,25 @@ class Method(Generic[Estimates, Uncertainty]):
     """Why it cannot take these responses, if so. Nothing is fitted to find out."""
     sees_guessing: bool = False
     """Whether its curves count more than blanks."""
+    reads_clock: bool = False
+    """Whether it goes by times, and so can do without answers or a fixed order."""
     clears: bool = False
     """Whether it has been validated to say "meets", and to fail a limit on more than blanks."""
     caveat: str = "This model has not been validated to count more than blanks."
     """Why it does not clear a limit."""
     warm_up: Callable[[], object] = lambda: None
     """Compiles its kernels, or loads them from disk."""
+
+    def refuses(self, sample: Sample) -> str | None:
+        """`refusal`, after what holds for every model of answers."""
+        if not (len(sample.data.items) or self.reads_clock):
+            return "This file has no answers, only times. Use the timed model, with the minutes."
+        if sample.data.order == "adaptive" and not self.reads_clock:
+            return (
+                "In an adaptive test the answers cannot show who ran out of time, since the items "
+                "follow them. Use the timed model, with each item's time and the minutes."
+            )
+        return self.refusal(sample)
 
     def settled(self, settings: Settings) -> Settings:
         """With each of its own settings checked or at its default, and no other model's."""

@@ -16,7 +16,7 @@ from speeddash.methods.registry import METHODS, method_named
 from speeddash.progress import Progress, silent
 from speeddash.responses import Responses
 from speeddash.review.review import Review
-from speeddash.review.suitability import default_model, refusal
+from speeddash.review.suitability import default_model, first_refusal
 from speeddash.settings import Settings
 
 Limit = float | str | Sequence[float]
@@ -93,32 +93,28 @@ def analyze(
 
 def reviewed(data: Responses, settings: Settings, intervals: bool = True) -> Review:
     """All stages in one go, except that item fit is left until someone asks for it."""
-    estimates = estimate(data, settings)
-    uncertainty = quantify(data, settings, estimates) if intervals else None
-    return _review(data, settings, estimates, uncertainty)
+    parts = _samples(data, settings)
+    estimates = _estimate(parts, silent)
+    uncertainty = _quantify(parts, estimates, silent) if intervals else None
+    return _review(data, settings, parts, estimates, uncertainty)
 
 
 def estimate(data: Responses, settings: Settings, progress: Progress = silent) -> Results:
     """The first stage: point estimates."""
-    if reason := refusal(data, settings):
-        raise InputError(reason)
-    method, parts = method_named(settings.model), _samples(data, settings)
-    with serial_blas():
-        return tuple(map(method.estimate, parts, _shared(progress, len(parts))))
+    return _estimate(_samples(data, settings), progress)
 
 
 def quantify(
     data: Responses, settings: Settings, estimates: Results, progress: Progress = silent
 ) -> Results:
     """The second stage: intervals and tests."""
-    method, parts = method_named(settings.model), _samples(data, settings)
-    with serial_blas():
-        return tuple(map(method.quantify, parts, estimates, _shared(progress, len(parts))))
+    return _quantify(_samples(data, settings), estimates, progress)
 
 
 def diagnose(data: Responses, settings: Settings, estimates: Results) -> Results:
     """The third stage: item fit, which no verdict waits for."""
-    scales = (fit.scale for fit in _review(data, settings, estimates, None).fits.values())
+    review = _review(data, settings, _samples(data, settings), estimates, None)
+    scales = (fit.scale for fit in review.fits.values())
     with serial_blas():
         return tuple(one.item_fit() if one and one.item_fit else None for one in scales)
 
@@ -136,7 +132,7 @@ def assemble(
         item_fit = None if table is None else table.copy
         return replace(fit, scale=fit.scale and replace(fit.scale, item_fit=item_fit))
 
-    review = _review(data, settings, estimates, uncertainty)
+    review = _review(data, settings, _samples(data, settings), estimates, uncertainty)
     fits = map(diagnosed, review.fits.values(), diagnostics or repeat(None))
     return replace(review, fits=dict(zip(review.fits, fits, strict=True)))
 
@@ -148,10 +144,26 @@ def warm_up() -> None:
             method.warm_up()
 
 
+def _estimate(parts: list[Sample], progress: Progress) -> Results:
+    method = method_named(parts[0].settings.model)
+    with serial_blas():
+        return tuple(map(method.estimate, parts, _shared(progress, len(parts))))
+
+
+def _quantify(parts: list[Sample], estimates: Results, progress: Progress) -> Results:
+    method = method_named(parts[0].settings.model)
+    with serial_blas():
+        return tuple(map(method.quantify, parts, estimates, _shared(progress, len(parts))))
+
+
 def _review(
-    data: Responses, settings: Settings, estimates: Results, uncertainty: Results | None
+    data: Responses,
+    settings: Settings,
+    parts: list[Sample],
+    estimates: Results,
+    uncertainty: Results | None,
 ) -> Review:
-    method, parts = method_named(settings.model), _samples(data, settings)
+    method = method_named(settings.model)
     fits = list(map(method.fit, parts, estimates, uncertainty or repeat(None)))
     names, extra = list(data.sections), None
     if beside := fits[len(names) :]:
@@ -165,9 +177,13 @@ def _review(
 
 def _samples(data: Responses, settings: Settings) -> list[Sample]:
     """Each section on standard time, and then each that anyone sat with extra time."""
-    standard = samples(on_standard_time(data), method_named(settings.model).settled(settings))
+    method = method_named(settings.model)
+    standard = samples(on_standard_time(data), method.settled(settings))
+    if reason := first_refusal(method, standard):
+        raise InputError(reason)
     extra = [accommodated(data.sections[name], standard[name]) for name in _extra(data)]
-    return [*standard.values(), *extra]
+    # A model that cannot take those with extra time still gives its verdict on the rest.
+    return [*standard.values(), *(() if any(map(method.refuses, extra)) else extra)]
 
 
 def _extra(data: Responses) -> list[str]:

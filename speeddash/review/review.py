@@ -23,6 +23,7 @@ from speeddash.methods.method import Method
 from speeddash.methods.registry import method_named
 from speeddash.responses import Note, Responses
 from speeddash.review.by_ability import curve_for_ability
+from speeddash.review.rivals.claim import Claim, claim
 from speeddash.settings import Settings
 
 
@@ -59,7 +60,7 @@ class Review:
     @cached_property
     def curve(self) -> pd.DataFrame:
         """One row for each section, group and position: the shares out of time, with the band."""
-        parts = [fit.curves.table().assign(section=name) for name, fit in self.fits.items()]
+        parts = [one.curves.table().assign(section=name) for name, one in self.sections.items()]
         return pd.concat(parts, ignore_index=True)
 
     @cached_property
@@ -160,8 +161,13 @@ class Review:
         return self.sample.groups
 
     @property
+    def claim(self) -> Claim:
+        """What the fit may claim, once its rivals have been heard."""
+        return claim(self.fit, self.method)
+
+    @property
     def curves(self) -> Curves:
-        return self.fit.curves
+        return self.claim.curves
 
     @property
     def doubts(self) -> tuple[str, ...]:
@@ -180,8 +186,12 @@ class Review:
     @cached_property
     def speeded(self) -> bool:
         """Whether there is evidence that anyone ran out of time, by guesses or by blanks."""
-        guessed = self.switching_test is not None and self.switching_test.found and not self.doubts
-        return guessed or blank_p_value(self.data) <= BLANK_TEST_LEVEL
+        everyone = np.arange(len(self.groups.cell_size))
+        sure = bool(self.curves.by_share(everyone, 1.0).limits[0][0] > 0)
+        if self.fit.needs:
+            return sure
+        blanks = blank_p_value(self.data) <= BLANK_TEST_LEVEL
+        return self.claim.beyond_blanks or (blanks and (sure or not self.has_intervals))
 
     @property
     def scale(self) -> Scale:

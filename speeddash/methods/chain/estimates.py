@@ -54,7 +54,7 @@ def lay_out(sample: Sample, passages: tuple[int, ...] | None) -> Design:
     """With the passages given, or else those of the table of items."""
     data = sample.data
     passage = passage_of_items(passages, len(data.items)) if passages else data.items["passage"]
-    design = Design.of(data, sample.groups, _chance(sample), np.asarray(passage))
+    design = Design.of(data, sample.groups, chance_of_guess(sample), np.asarray(passage))
     if len(design.examinees) < FEWEST_EXAMINEES:
         raise InputError(
             f"Only {len(design.examinees)} examinees have answers, and a model needs at least "
@@ -68,7 +68,7 @@ def lay_out(sample: Sample, passages: tuple[int, ...] | None) -> Design:
     return design
 
 
-def _chance(sample: Sample) -> Floats:
+def chance_of_guess(sample: Sample) -> Floats:
     options, read = sample.settings.options, sample.data.items["options"].to_numpy()
     if options is None:
         counts = np.where(read == UNKNOWN_OPTIONS, ASSUMED_OPTIONS, read)

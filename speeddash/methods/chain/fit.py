@@ -48,7 +48,6 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
             items=cache(chain.item_estimates),
             item_fit=cache(chain.item_fit),
             points=chain.points,
-            guessers=lambda: chain.guessers(affected),
             posterior=chain.posterior,
             mean_errors=uncertainty.mean_errors if uncertainty else np.nan,
             ability_p_value=uncertainty.ability_p_value if uncertainty else np.nan,
@@ -135,12 +134,3 @@ class Chain:
         working = np.where(design.scored[:, None], working, aside)
         guessing = np.where(design.scored, fit.chance, np.nan_to_num(seen))
         return working * worth[:, None], guessing * worth
-
-    def guessers(self, affected: Floats) -> Floats:
-        people = self.state.population
-        seen = np.clip(1 - self.sample.not_reached / np.maximum(affected, 1e-12), 0, 1)
-        if people.stop is None:
-            return seen
-        # Where no ending is blank, the model has estimated how many blanks were scored as wrong.
-        ways = people.switch.sum(axis=3).cumsum(axis=1) + 1e-300
-        return np.where(self.design.blanks_as_wrong[:, None], ways[..., 0] / ways.sum(axis=2), seen)

@@ -104,7 +104,7 @@ def quantify(
         if (sizes >= SMALLEST_PART).sum() > 1:
             tests.append(andersen(design, np.nan_to_num(estimates.sigma), part, split, report))
     tested = tuple(test for test in tests if test.df > 0)
-    return TimeLimitUncertainty(not_reached_draws(data, groups), tested)
+    return TimeLimitUncertainty(not_reached_draws(data, groups, sample.settings.seed), tested)
 
 
 def warm_up() -> None:

@@ -1,0 +1,1 @@
+"""Who lacked time, from the seconds spent on each item."""

@@ -1,0 +1,140 @@
+"""Which of the signs lack of time caused. Each chance has the leanings along its first axis."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr
+
+from speeddash.arrays import Floats, Ints
+from speeddash.conditions.sample import Sample
+from speeddash.methods.timed import excess
+from speeddash.methods.timed.clock import IN_HAND, Clock, out_of_time
+from speeddash.methods.timed.item_times.kernels import (
+    HASTES,
+    HURRIED,
+    ONSETS,
+    SKIPPED,
+    STEP,
+)
+from speeddash.methods.timed.item_times.norms import Norms, Times, first_norms, refitted
+from speeddash.methods.timed.item_times.signs import Signs, read_signs
+
+MOST_FOR_NORMS = 120_000
+"""Answers; a larger study is sampled, but keeps 30 answers an item."""
+ROUNDS = 3
+
+HASTE = np.r_[0, np.tile(HASTES * STEP, len(ONSETS)), np.zeros(len(SKIPPED))]
+"""(accounts,) the fall in log time."""
+ONSET = np.r_[
+    len(ONSETS), np.repeat(np.arange(len(ONSETS)), len(HASTES)), [len(ONSETS)] * len(SKIPPED)
+]
+LATE = np.arange(len(ONSETS) + 1) > ONSET[:, None]
+"""(accounts, stretches) whether the stretch is hurried."""
+LATE_SHARE = (1 - np.r_[ONSETS, 1])[ONSET]
+SKIPS = np.r_[np.zeros(HURRIED.stop), SKIPPED]
+KIND = np.where(SKIPS > 0, 4 + (SKIPS > 0.1), np.digitize(HASTE, [0.01, 0.35, 0.65]))
+"""Accounts that are too alike to be told apart share a kind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Causes:
+    """For the examinees in `rows`, who have item times."""
+
+    sample: Sample
+    clock: Clock
+    rows: Ints
+    norms: Norms
+
+    @cached_property
+    def signs(self) -> Signs:
+        return read_signs(self.sample.data, self.rows, self.norms)
+
+    @cached_property
+    def times(self) -> Times:
+        return Times.of(self.sample.data, self.rows)
+
+    @cached_property
+    def tier(self) -> Ints:
+        return self.clock.tier[self.rows]
+
+    @cached_property
+    def stretch(self) -> Ints:
+        return self.signs.stretch
+
+    @cached_property
+    def pace(self) -> Floats:
+        """(leanings, examinees, accounts) the chance that time made the pace what each says."""
+        posterior = excess.posterior(self.signs.likelihood, self.tier, self._group)
+        kinds = posterior @ np.eye(KIND.max() + 1, dtype=np.float32)[KIND]
+        return posterior * excess.blamed(kinds, self.tier, self._group)[:, :, KIND]
+
+    @cached_property
+    def passed(self) -> Floats:
+        """(leanings, examinees) that items were passed over for lack of time."""
+        count, stopped = self.signs.passed.sum(axis=1), self.signs.ending.any(axis=1)
+        return excess.passed_over(count, stopped, self.tier, self._group)
+
+    @cached_property
+    def ending(self) -> Floats:
+        """(leanings, examinees) that the last stretch was guessed or left for lack of time."""
+        stopped, too_long = np.zeros(len(self.clock.used), bool), np.zeros(len(self.clock.used))
+        stopped[self.rows] = self.signs.ending.any(axis=1)
+        left = np.maximum(self.clock.limit - self.clock.used, 1)[self.rows]
+        rest = np.maximum(self.seconds_for(self.signs.ending), 1)
+        too_long[self.rows] = ndtr(np.log(rest / left) / 0.4 + 1)
+        return out_of_time(self.clock, stopped, too_long)[:, self.rows]
+
+    @cached_property
+    def glanced(self) -> Floats:
+        """(examinees, positions) the chance of a mere glance, given that there were some."""
+        skipping = self.pace[2][:, HURRIED.stop :] + 1e-30
+        share = (skipping @ SKIPPED / skipping.sum(axis=1)).astype(np.float32)[:, None]
+        chance = 1 - (1 - share) / (1 - share + share * self.signs.glanced)
+        return chance / np.maximum(1 - np.prod(1 - chance, axis=1, keepdims=True), 1e-6)
+
+    def by_stretch(self, values: Floats) -> Floats:
+        """(examinees, positions) the expectation of (accounts,) `values` on hurried answers."""
+        each = self.pace[0] @ (LATE * values[:, None]).astype(np.float32)
+        return np.take_along_axis(each, self.stretch, axis=1) * self.signs.worked
+
+    def seconds_for(self, cells: np.ndarray) -> Floats:
+        """(examinees,) what the items in `cells` would take at each one's own speed."""
+        usual = np.einsum("ep,ep->e", self.times.at(self.norms.mean_seconds), cells)
+        return usual * np.exp(self.slowness) + self.clock.gap * cells.sum(axis=1)
+
+    @cached_property
+    def slowness(self) -> Floats:
+        """(examinees,) as in `Signs`, but at the pace before time pressed."""
+        return self.signs.slowness + self.pace[0] @ (LATE_SHARE * HASTE)
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """(examinees, 1) spent on the items and between them."""
+        visits = self.sample.data.reached[self.rows]
+        return (np.nansum(self.times.seconds, axis=1) + self.clock.gap * visits)[:, None]
+
+    def spread(self, items: Ints) -> Floats:
+        """(examinees, any) the SD of the log of the time that so many items would take."""
+        worked = self.signs.worked.sum(axis=1, keepdims=True)
+        return self.norms.scale.mean() * np.sqrt(1 / np.maximum(items, 1) + 1 / (worked + 4))
+
+    @property
+    def _group(self) -> Ints:
+        return self.sample.groups.member[self.rows]
+
+
+def find_causes(sample: Sample, clock: Clock, rows: Ints, chance: Floats) -> Causes:
+    """Norms come from unhurried answers, and which those are comes from the norms."""
+    data = sample.data
+    wanted = max(MOST_FOR_NORMS, 30 * len(data.items)) // data.orders.shape[1]
+    some = np.sort(np.random.default_rng(sample.settings.seed).permutation(rows)[:wanted])
+    times, pressed = Times.of(data, some), clock.tier[some, None] < IN_HAND
+    late = np.nancumsum(times.seconds, axis=1) > 0.4 * clock.limit[some, None]
+    norms, trust = first_norms(times, chance), np.where(pressed & late, 0.05, 1)
+    norms = refitted(times, norms, trust)
+    for _ in range(ROUNDS - 1):
+        causes = Causes(sample, clock, some, norms := refitted(times, norms, trust))
+        skipping = causes.pace[0][:, HURRIED.stop :].sum(axis=1, keepdims=True)
+        trust = (1 - causes.by_stretch(HASTE > 0)) ** 2 * (1 - skipping * causes.glanced) + 0.01
+    return Causes(sample, clock, rows, refitted(times, norms, trust))

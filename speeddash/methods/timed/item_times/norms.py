@@ -1,0 +1,147 @@
+"""How long each item takes to work, and how long a rapid guess takes."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from speeddash.arrays import Bools, Floats, Ints, sums
+from speeddash.methods.timed.item_times import kernels
+from speeddash.responses import ANSWERED, Responses
+
+USUAL_CLICK = 3.0, 0.1
+"""Until the data says otherwise, a guess takes these seconds, or this part of a typical item."""
+SLOWEST_CLICK, CLICK_SCALES = 0.2, (0.3, 0.7)
+"""Bounds that keep the guessing state from swallowing ordinary quick answers."""
+SHRINK = 5
+"""An item's norms lean toward the common ones as if by so many answers."""
+LEAST_LUCK = 0.03
+"""The chance of scoring on an open question without working it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Norms:
+    """Log seconds are `usual` for the item, less the examinee's speed, plus `drift`, plus noise."""
+
+    usual: Floats
+    """(items,)."""
+    scale: Floats
+    """(items,) of the noise."""
+    p_scores: Floats
+    """(items,) the share of worked answers that score."""
+    chance: Floats
+    """(items,) the share of guesses that do."""
+    drift: float
+    """The change from the first position to the last, which shuffled orders show."""
+    speed_sd: float
+    click: float
+    click_scale: float
+
+    @property
+    def mean_seconds(self) -> Floats:
+        """(items,) at a speed of 0. The t's scale is about 0.89 of a normal SD."""
+        return np.exp(self.usual + (self.scale / 0.89) ** 2 / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """Some examinees' records. Arrays are (examinees, positions)."""
+
+    item: Ints
+    status: Ints
+    scored: Bools
+    seconds: Floats
+    log: Floats
+    """Of `seconds`, for answers only, and once for each screen; NaN elsewhere."""
+
+    @classmethod
+    def of(cls, data: Responses, rows: Ints) -> "Times":
+        assert data.time is not None
+        item, status, seconds = data.orders[data.form[rows]], data.status[rows], data.time[rows]
+        screen = data.items["screen"]
+        first = (~screen.duplicated() | (screen < 0)).to_numpy()[item]
+        usable = (status == ANSWERED) & first & (seconds > 0)
+        return cls(
+            item, status, data.credit[rows] > 0, seconds, np.log(np.where(usable, seconds, np.nan))
+        )
+
+    @cached_property
+    def place(self) -> Floats:
+        """(positions,) from -0.5 to 0.5."""
+        return np.linspace(-0.5, 0.5, self.item.shape[1], dtype=np.float32)
+
+    def at(self, values: Floats) -> Floats:
+        return values.astype(np.float32)[self.item]
+
+    def residual(self, norms: Norms) -> Floats:
+        return self.log - self.at(norms.usual) - np.float32(norms.drift) * self.place
+
+    def luck(self, norms: Norms) -> Floats:
+        hit, miss = norms.chance / norms.p_scores, (1 - norms.chance) / (1 - norms.p_scores)
+        return np.where(self.scored, self.at(hit), self.at(miss))
+
+    def clicks(self, norms: Norms) -> Floats:
+        scale, since = (
+            self.at(np.hypot(norms.scale, norms.speed_sd)),
+            self.log - np.float32(norms.click),
+        )
+        return kernels.clicks(
+            self.residual(norms), scale, since, norms.click_scale, self.luck(norms)
+        )
+
+
+def first_norms(times: Times, chance: Floats) -> Norms:
+    """Rough ones, from the first half of the test, where few guess."""
+    early = times.log[:, : max(times.log.shape[1] // 2, 1)]
+    typical = float(np.nanmedian(early if np.isfinite(early).any() else times.log))
+    same, click = np.ones(len(chance)), _usual_click(typical)
+    return Norms(
+        typical * same, 0.7 * same, 0.6 * same, np.maximum(chance, LEAST_LUCK), 0, 0.3, click, 0.5
+    )
+
+
+def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
+    """One round of robust least squares, with each answer weighted by the `trust` that it was
+    unhurried, and by its chance of being no guess."""
+    clicked, timed = times.clicks(norms), np.isfinite(times.log)
+    log, weight = np.nan_to_num(times.log), timed * trust * (1 - clicked)
+    usual, scale, drift, robust = norms.usual, norms.scale, norms.drift, weight
+
+    def by_item(values: Floats, weight: Floats, common: float | Floats, shrink: float) -> Floats:
+        item, size = times.item.ravel() % len(usual), len(usual)
+        total = sums(item, (values * weight).ravel(), size) + shrink * common
+        return total / (sums(item, weight.ravel(), size) + shrink)
+
+    for _ in range(3):
+        rest = log - times.at(usual) - drift * times.place
+        count = robust.sum(axis=1, keepdims=True)
+        slowness = (rest * robust).sum(axis=1, keepdims=True) / (count + 1)
+        slowness -= np.average(slowness, weights=count + 1e-9)
+        own = log - slowness - drift * times.place
+        usual = by_item(own, robust, np.average(own, weights=robust + 1e-12), 0.2)
+        noise = own - times.at(usual)
+        drift += (noise * robust * times.place).sum() / ((robust * times.place**2).sum() + 1)
+        robust = weight * 8 / (7 + (noise / times.at(scale)) ** 2)
+        squares = noise**2 * robust / np.maximum(weight, 1e-9)
+        scale = np.sqrt(
+            by_item(squares, weight, np.average(squares, weights=weight + 1e-12), SHRINK)
+        )
+        scale = np.maximum(scale, 0.1)
+    spread = np.average(slowness**2, weights=count + 1e-9) - np.mean(scale**2) / max(
+        count.mean(), 1
+    )
+    p_scores = by_item(times.scored * 1.0, weight, 0.6, 2)
+    norms = replace(norms, usual=usual, scale=scale, p_scores=p_scores, drift=float(drift))
+    return _with_clicks(replace(norms, speed_sd=float(np.sqrt(max(spread, 0.01)))), log, clicked)
+
+
+def _usual_click(typical: float) -> float:
+    return float(min(np.log(USUAL_CLICK[0]), typical + np.log(USUAL_CLICK[1])))
+
+
+def _with_clicks(norms: Norms, log: Floats, clicked: Floats) -> Norms:
+    typical, count = float(np.median(norms.usual)), clicked.sum() + SHRINK
+    centre = ((log * clicked).sum() + SHRINK * _usual_click(typical)) / count
+    spread = np.sqrt((((log - centre) ** 2 * clicked).sum() + SHRINK * 0.25) / count)
+    centre = min(centre, typical + np.log(SLOWEST_CLICK))
+    return replace(norms, click=float(centre), click_scale=float(np.clip(spread, *CLICK_SCALES)))

@@ -1,0 +1,1 @@
+"""Who lacked time, from the time used for the whole test and from the answers."""
