@@ -83,12 +83,12 @@ def choices(review: Review, display: Display) -> dict[str, str]:
 def slide(review: Review, display: Display, deck: Deck, key: str) -> Slide:
     """The slide of one of the keys that `order` gives. Only its own view is worked out."""
     if key == TITLE:
-        lines = (design(review.with_units, replace(display, hidden=())).sentence,)
+        lines = (design(review, replace(display, hidden=())).sentence,)
         return Slide(key, "title", SUBJECT, deck.title or SUBJECT, lines=lines)
     if key == RECOMMENDATION:
         return _recommendation(review, display, deck)
     if key == DESIGN:
-        return _showing(key, "Design", write_up(review, display)[DESIGN])
+        return _showing(key, "Design", design(review, display))
     (found,) = _findings(review, display, key)
     return _showing(key, _topic(key.partition("/")[0], found), found)
 

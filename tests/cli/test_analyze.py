@@ -6,6 +6,10 @@ import pandas as pd
 import pytest
 
 from speeddash.cli import main
+from speeddash.reading import Choices
+from speeddash.report.downloads import DOWNLOADS
+from speeddash.storage.archive import export_study
+from speeddash.storage.store import Store
 from tests.reviews import SHORT, frame, speeded
 
 
@@ -31,9 +35,59 @@ def test_the_command_gives_the_same_numbers_as_python(analyze, tmp_path, capsys)
         numbers = getattr(review, name).select_dtypes(float)
         np.testing.assert_allclose(pd.read_csv(out / f"{name}.csv")[numbers.columns], numbers, 1e-6)
     assert json.loads((out / "summary.json").read_text()) == pytest.approx(review.summary)
-    assert f"{SHORT}: meets" in printed and "cut score of 15" in printed
+    assert f"{SHORT}: meets" in printed and "cut of 15" in printed
     assert "<h1>spring</h1>" in (out / "report.html").read_text(encoding="utf-8")
-    assert (out / "tables.xlsx").exists() and (out / "tables.zip").exists()
+    assert all((out / name).stat().st_size for name in DOWNLOADS)
+    assert printed.startswith("Warnings\n  - A test of 30 items is short")
+
+
+def table(folder, name):
+    with zipfile.ZipFile(folder / "out" / "tables.zip") as tables:
+        return pd.read_csv(tables.open(f"{name}.csv"), dtype=str)
+
+
+def test_an_exported_study_is_analysed_with_its_own_reading_settings_and_deck(
+    analyze, tmp_path, capsys
+):
+    store = Store(tmp_path / "store")
+    with (tmp_path / "spring.csv").open("rb") as file:
+        query = "?model=irt&by=limit&early=1&last=2&recommendation=Allow+more"
+        choices = Choices(exclude_ids=("secret10",))
+        study = store.create({"spring.csv": file}, "Spring term", choices=choices, query=query)
+    with (tmp_path / "spring.speeddash").open("wb") as file:
+        export_study(store, study, file)
+    assert analyze(file="spring.speeddash") == 0
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert (summary["model"], summary["n_persons"]) == ("irt", 599)
+    report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert all(text in report for text in ("<h1>Spring term", "at most 1%", "Allow more"))
+    assert table(tmp_path, "verdict")["Verdict"].tolist()[0] == "fails"
+
+    assert analyze("--tolerance 90,90 --no-intervals", file="spring.speeddash") == 0
+    assert "at most 90%" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert analyze("--omit 9", file="spring.speeddash") == 2
+    assert "without reading options" in capsys.readouterr().err
+
+
+def test_an_item_map_gives_sections_that_each_have_their_minutes(analyze, tmp_path):
+    items = frame().select_dtypes(float).columns
+    sections = pd.DataFrame({"item": items, "section": ["Verbal"] * 15 + ["Maths"] * 15})
+    sections.to_csv(tmp_path / "map.csv", index=False)
+    words = f"--item-map {tmp_path / 'map.csv'} --minutes 12 --minutes Maths=9 --seed 7"
+    assert analyze(f"{words} --no-intervals") == 0
+    assert set(pd.read_csv(tmp_path / "out" / "curve.csv")["section"]) == {"Verbal", "Maths"}
+    assert table(tmp_path, "design")["Minutes"].tolist() == ["12", "9"]
+    assert "7" in table(tmp_path, "settings")["Value"].tolist()
+
+
+def test_several_cuts_and_a_scale_reach_the_findings(analyze, tmp_path, capsys):
+    (tmp_path / "scale.csv").write_text("Raw;Scaled\n0;100,5\n30;400,5\n")
+    assert (
+        analyze(f"--cut-score 12 --cut-score 70% --scale {tmp_path / 'scale.csv'} --no-intervals")
+        == 0
+    )
+    assert set(table(tmp_path, "passes-lost")["Cut"]) == {"12", "70%"}
+    assert "reported scale" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -46,9 +100,7 @@ def test_the_command_gives_the_same_numbers_as_python(analyze, tmp_path, capsys)
 )
 def test_options_reach_the_fit(analyze, tmp_path, words, settings):
     assert analyze(f"{words} --no-intervals") == 0
-    with zipfile.ZipFile(tmp_path / "out" / "tables.zip") as tables:
-        used = pd.read_csv(tables.open("settings.csv"), dtype=str)
-    assert set(settings) <= set(used["Value"])
+    assert set(settings) <= set(table(tmp_path, "settings")["Value"])
 
 
 @pytest.mark.parametrize(
@@ -56,6 +108,12 @@ def test_options_reach_the_fit(analyze, tmp_path, words, settings):
     [
         ("--by school", "no column 'school'"),
         ("--subgroup school", "'school' cannot be a subgroup"),
+        ("--minutes Maths=9", "which is no section"),
+        ("--section Maths", "no section 'Maths'"),
+        ("--cut-score B=9 --no-intervals", "given for 'B'"),
+        ("--cut-score high", "not a cut score"),
+        ("--scale nowhere.csv", "nowhere.csv"),
+        ("--rapid-seconds 0", "above zero"),
         ("--pool site", "needs --by site"),
         ("--passages 8,x", "whole numbers"),
         ("--passages 8,8", "add up to 16"),

@@ -28,8 +28,6 @@ from speeddash.review.suitability import default_model
 from speeddash.review.verdict import Tolerance
 from speeddash.settings import Settings
 from speeddash.storage.archive import SUFFIX, import_study
-from speeddash.storage.store import Store
-from speeddash.web.state.page import open_page
 from speeddash.web.state.typed import parse_cuts, parse_scale
 
 
@@ -62,15 +60,21 @@ def _files(args: Namespace) -> tuple[Responses, Settings, Display, Deck]:
 
 
 def _study(args: Namespace) -> tuple[Responses, Settings, Display, Deck]:
-    parser = ArgumentParser()
+    # Imported here, since other files need nothing of the page.
+    from speeddash.storage.store import Store
+    from speeddash.web.state.page import open_page
+
+    parser, path = ArgumentParser(), args.files[0]
     arguments.add_arguments(parser)
-    unset = vars(parser.parse_args(["--", str(args.files[0])]))
+    unset = vars(parser.parse_args(["--", str(path)]))
     if any(getattr(args, name) != value for name, value in unset.items()):
         raise InputError(
             "An exported study holds its own files and says how to read them. Give it alone and "
             "without reading options, or change the reading in the page and export it again."
         )
-    with TemporaryDirectory() as folder, args.files[0].open("rb") as file:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Check its name and folder.")
+    with TemporaryDirectory() as folder, path.open("rb") as file:
         store = Store(Path(folder))
         page = open_page(store, f"study={import_study(store, file).id}")
         return page.data, page.settings, page.display, page.deck

@@ -20,7 +20,7 @@ from speeddash.review.verdict import UNSURE
 
 LAYOUTS = {"title": 0, "text": 1, "verdict": 5, "finding": 5}
 """Of PowerPoint's own: a title slide, a title with bullets, and a title alone."""
-MOST_ROWS, MOST_COLUMNS = 12, 9
+MOST_ROWS, MOST_COLUMNS = 12, 10
 FOOT = 680
 TOPIC = Type(14, LIGHT.groups[0], bold=True)
 HEADLINE, DETAIL = Type(28, bold=True), Type(16, LIGHT.muted)
@@ -76,7 +76,7 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
             f"Tolerance for the share out of time: {tolerance}. In brackets: 95% intervals."
         )
     elif finding and not finding.figure and finding.table.shape != _part(finding.table).shape:
-        notes.append("This is the start of the table. The workbook has all of it.")
+        notes.append("This is only the start of the table.")
     bottom: float = FOOT - 4
     for lines, kind in ((cautions, CAUTION), (notes, replace(SMALL, points=14))):
         look = kind.fitted(lines, 84, least=9)

@@ -2,7 +2,7 @@
 
 from speeddash.findings.deck import SIMULATED, SUBJECT
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import count, paragraph
+from speeddash.findings.words import paragraph
 from speeddash.findings.write_up import write_up
 from speeddash.report.contents import Entry, Report
 from speeddash.report.office.paper import Paper
@@ -10,7 +10,7 @@ from speeddash.report.printed import undecided, verdict_table
 from speeddash.report.provenance import NOT_REAL, provenance, today
 from speeddash.review.verdict import MEETS
 
-MOST_ROWS, MOST_COLUMNS, MOST_FIGURES, MOST_REASONS = 9, 8, 2, 2
+MOST_ROWS, MOST_COLUMNS, MOST_FIGURES, MOST_REASONS = 9, 10, 2, 2
 """What keeps the summary short. The report has the rest."""
 RESULTS = ("curves", "time-used", "points-lost", "passes-lost", "extra-time")
 STANDARD = (
@@ -35,6 +35,7 @@ def summary_docx(report: Report) -> bytes:
     for key in ("design", "sample", "reliability", "criterion"):
         paper.say(key.capitalize(), "Heading 1")
         _told(paper, parts[key], tabled=key == "design")
+    paper.say(report.review.method.description)
     _results(paper, report, verdict.finding)
     _fairness(paper, report.keyed("fairness"))
 
@@ -48,7 +49,7 @@ def summary_docx(report: Report) -> bytes:
     if own := " ".join(deck.recommendation.split()):
         paper.say(f"The programme's recommendation: {own}", bold=True)
     facts = "; ".join(f"{fact}: {value}" for fact, value in list(provenance(report).items())[-2:])
-    paper.say(f"{report.review.method.title}. {facts}.", "Footer")
+    paper.say(f"{facts}.", "Footer")
     return paper.contents()
 
 
@@ -71,7 +72,8 @@ def _results(paper: Paper, report: Report, verdict: Finding) -> None:
         own = [entry for entry in entries if entry.section == section]
         if len(report.review.sections) > 1:
             paper.say(section or "The whole test", "Heading 2")
-        said = [entry.finding.sentence for entry in own]
+        brief = len(report.review.sections) > 1
+        said = [paragraph(x.finding.sentence, x.finding.detail * (not brief)) for x in own]
         cautions = {
             text: 0 for entry in own for text in (*entry.finding.warnings, entry.finding.scope)
         }
@@ -100,7 +102,7 @@ def _told(paper: Paper, finding: Finding, tabled: bool) -> None:
     if not (tabled and len(finding.table)):
         return paper.say(finding.text)
     paper.say(f"{finding.text} See {paper.next('Table')}.")
-    rest = len(finding.table) - MOST_ROWS
-    caption = finding.title + f" (the workbook has {count(rest, 'more row')})" * (rest > 0)
+    rows = len(finding.table)
+    caption = finding.title + f" (the first {MOST_ROWS} of {rows:,} rows)" * (rows > MOST_ROWS)
     cells = finding.formatted(MOST_ROWS).iloc[:, :MOST_COLUMNS]
     return paper.table(caption, cells)
