@@ -36,7 +36,9 @@ def panel_chart(
     legend_lines = (3.5 if theme.narrow else 1) * bool(layout.get("showlegend"))
     above = 0.6 + 1.6 * any(titles) + 1.8 * legend_lines
     margin = {"l": 5.5 * size, "r": 1.5 * size, "t": above * size, "b": 3.8 * size}
-    height = 460 if theme.large else max(ONE_ROW, margin["t"] + margin["b"] + _high(theme) * rows)
+    height = (
+        460 if theme.large else max(ONE_ROW, round(margin["t"] + margin["b"]) + _high(theme) * rows)
+    )
     x_gap, y_gap = 0.14 / max(columns, 3), 2 * size / (height - margin["t"] - margin["b"])
     wide, high = (1 + x_gap) / columns, (1 + y_gap) / rows
     traces, notes = [], _axis_titles(theme, x_axis["title"]["text"], y_axis["title"]["text"])

@@ -55,7 +55,7 @@ def scatter_chart(
         texts = {index: escape(names[index], 18) for index in known.tolist()}
         for index in far:
             texts[index] += " ({:z,.1f}, {:z,.1f})".format(*points[index])
-        _name_dots(traces[0], [names[index] for index in known], points[known])
+        _name_dots(traces[0], [names[index] for index in known.tolist()], points[known])
         if worst is None:
             gap = abs(points[known, 0] - points[known, 1])
             worst = known[np.argsort(-gap)].tolist() if identity else []
@@ -95,7 +95,7 @@ def shift_chart(
     dots["marker"] |= {"color": x, "colorscale": theme.scale(theme.palette.order)}
     dots["error_y"] = {"array": np.maximum(-y, 0), "arrayminus": np.maximum(y, 0), "width": 0}
     dots["error_y"] |= {"color": tint(theme.palette.muted, 0.45), "thickness": 1.5}
-    _name_dots(dots, [names[index] for index in known], points[known])
+    _name_dots(dots, [names[index] for index in known.tolist()], points[known])
     worst = known[np.argsort(-abs(y))][:3].tolist() if worst is None else worst[:LABELLED]
     texts = {index: escape(names[index], 18) for index in worst if index in known}
     zero = {"zeroline": True, "zerolinecolor": theme.palette.muted}

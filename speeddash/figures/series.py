@@ -36,7 +36,7 @@ def series_chart(
         y for line in everything for y in (line.y, line.high if single else None) if y is not None
     ]
     x_axis = {"range": span([line.x for line in everything], 0, 0.01), "showgrid": False}
-    y_axis = {"range": span([*ys, np.zeros(1)], 0, 0.06), "tickformat": y_format}
+    y_axis: Spec = {"range": span([*ys, np.zeros(1)], 0, 0.06), "tickformat": y_format}
     y_axis |= {"zeroline": True, "zerolinecolor": tint(theme.palette.muted, 0.6)}
     return panel_chart(
         theme,

@@ -26,6 +26,7 @@ BY_SECTION = ("verdict/curves", "time/time-used", "plan/plan")
 """These can be added for any section. The others show the section on display."""
 GROUNDS = ("scores/points-lost", "scores/passes-lost", "who/fairness")
 """Their headlines support the recommendation."""
+MOST_WARNINGS = 3
 SIMULATED = "Simulated"
 SUBJECT = "Review of the time limit"
 
@@ -90,6 +91,8 @@ def slide(review: Review, display: Display, deck: Deck, key: str) -> Slide:
     if key == DESIGN:
         return _showing(key, "Design", design(review, display))
     (found,) = _findings(review, display, key)
+    if key == VERDICT:
+        found = replace(found, warnings=_warnings(review, found))
     return _showing(key, _topic(key.partition("/")[0], found), found)
 
 
@@ -129,6 +132,17 @@ def _showing(key: str, topic: str, finding: Finding) -> Slide:
     return Slide(key, "verdict" if key == VERDICT else "finding", topic, *said, finding)
 
 
+def _warnings(review: Review, finding: Finding) -> tuple[str, ...]:
+    """The warnings of the reading and the fit bear on the verdict, and on what follows from it."""
+    noted = (note.text for note in review.notes if note.warning)
+    said = list(dict.fromkeys([*finding.warnings, *noted]))
+    if len(said) > MOST_WARNINGS:
+        said[MOST_WARNINGS - 1 :] = [
+            f"The report has {len(said) - MOST_WARNINGS + 1} more warnings."
+        ]
+    return tuple(said)
+
+
 def _recommendation(review: Review, display: Display, deck: Deck) -> Slide:
     """The presenter's words never stand alone: what the review found is said beneath them."""
     found = write_up(review, display)[RECOMMENDATION]
@@ -139,5 +153,5 @@ def _recommendation(review: Review, display: Display, deck: Deck) -> Slide:
         grounds = [one for key in GROUNDS for one in _findings(review, whole, key) if one.slide]
         lines = [found.detail, *(paragraph(one.sentence, one.scope) for one in grounds)]
         headline, detail = found.sentence, ""
-    said = (headline, detail, found.warnings, found.scope)
+    said = (headline, detail, _warnings(review, found), found.scope)
     return Slide(RECOMMENDATION, "text", "Recommendation", *said, lines=tuple(filter(None, lines)))

@@ -34,8 +34,8 @@ class Report:
     @cached_property
     def on_paper(self) -> Display:
         """With contours, since paper cannot be turned and a reader's browser may lack WebGL."""
-        screen = {"dark": False, "large": False, "narrow": False}
-        return replace(self.display, contours=True, examinee=None, **screen)
+        plain = replace(self.display, dark=False, large=False, narrow=False)
+        return replace(plain, contours=True, examinee=None)
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -40,7 +40,7 @@ def report_html(report: Report) -> bytes:
         review=report.review,
         tolerance=report.display.tolerance,
         verdicts=verdict_table(report.rows),
-        reasons=[(whose(row), row.reason) for row in report.rows],
+        reasons=[(whose(row), row) for row in report.rows],
         views=[(key, VIEWS[key], list(entries)) for key, entries in views],
         references=REFERENCES,
         provenance=provenance(report),

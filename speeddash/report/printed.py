@@ -6,12 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from speeddash.figures.labels import shortened
 from speeddash.findings.verdict.rows import Row
 from speeddash.review.verdict import FAILS, MEETS, UNSURE, Check, place
 
 OUTCOME = "Verdict"
 TONES = {MEETS: "0B7048", FAILS: "B42318", UNSURE: "8A6100"}
 """The colour of each outcome's name."""
+LONGEST_LABEL, PADDING = 28, 3
+"""In characters."""
 _FIGURES = re.compile(r"([-\d.,%()< ]|to|under|over)*")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -22,18 +25,20 @@ def printable(text: str) -> str:
 
 
 def verdict_table(rows: Sequence[Row]) -> pd.DataFrame:
-    """The rows as text, without the columns that would be empty."""
+    """The rows as text, without the columns that would be empty. Long labels are shortened."""
+    names = shortened([row.name for row in rows], LONGEST_LABEL)
+    sections = pd.Series([row.section for row in rows])
+    sections = sections.mask(sections.duplicated(), "")
     table = pd.DataFrame(
         {
-            "Section": row.section,
-            "Condition": row.name,
+            "Section": section,
+            "Condition": name,
             OUTCOME: row.outcome.capitalize(),
-            "Examinees": f"{row.n:,}",
             **{f"Out of time {place(check.share)}": _share(check) for check in row.checks},
             "Lost to time": row.lost,
             "Note": row.note,
         }
-        for row in rows
+        for row, section, name in zip(rows, sections, names, strict=True)
     ).fillna("")
     return table.loc[:, table.ne("").any()]
 
@@ -57,14 +62,21 @@ def numeric(cells: pd.DataFrame) -> list[bool]:
     return [all(map(_FIGURES.fullmatch, column)) for _, column in cells.items()]
 
 
-def column_shares(table: pd.DataFrame) -> np.ndarray:
-    """Each column's share of the width, by its longest text. A heading may take two lines."""
-    needs = [
-        max(len(str(heading)) / 2, *map(len, str(heading).split()), *map(len, cells))
-        for heading, cells in table.items()
-    ]
-    widths = np.clip(needs, 4, 45) + 3
-    return widths / widths.sum()
+def column_widths(table: pd.DataFrame, characters: float) -> np.ndarray:
+    """In characters. Each column has room for its longest word, and the rest goes where text would
+    wrap. They add up to more than `characters` if the words alone do."""
+    least, wanted = PADDING + np.transpose(
+        [
+            (
+                max(len(word) for text in (str(heading), *cells) for word in text.split(" ")),
+                max(len(str(heading)) / 2, *map(len, cells)),
+            )
+            for heading, cells in table.items()
+        ]
+    ).clip(0, [[LONGEST_LABEL], [2 * LONGEST_LABEL]])
+    short = np.maximum(wanted - least, 0.1)
+    widths = least + short * np.clip((characters - least.sum()) / short.sum(), 0, 1)
+    return widths * max(characters / widths.sum(), 1)
 
 
 def _share(check: Check) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -76,7 +77,7 @@ def test_an_item_map_gives_sections_that_each_have_their_minutes(analyze, tmp_pa
     words = f"--item-map {tmp_path / 'map.csv'} --minutes 12 --minutes Maths=9 --seed 7"
     assert analyze(f"{words} --no-intervals") == 0
     assert set(pd.read_csv(tmp_path / "out" / "curve.csv")["section"]) == {"Verbal", "Maths"}
-    assert table(tmp_path, "design")["Minutes"].tolist() == ["12", "9"]
+    assert {"12", "9"} <= set(re.findall(r"\d+", " ".join(table(tmp_path, "settings")["Value"])))
     assert "7" in table(tmp_path, "settings")["Value"].tolist()
 
 
@@ -86,8 +87,8 @@ def test_several_cuts_and_a_scale_reach_the_findings(analyze, tmp_path, capsys):
         analyze(f"--cut-score 12 --cut-score 70% --scale {tmp_path / 'scale.csv'} --no-intervals")
         == 0
     )
-    assert set(table(tmp_path, "passes-lost")["Cut"]) == {"12", "70%"}
-    assert "reported scale" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert all(text in printed for text in ("At 12, ", "At 70%, ", "reported scale"))
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def _study(args: Namespace) -> tuple[Responses, Settings, Display, Deck]:
         raise InputError(f"There is no file {path}. Check its name and folder.")
     with TemporaryDirectory() as folder, path.open("rb") as file:
         store = Store(Path(folder))
-        page = open_page(store, f"study={import_study(store, file).id}")
+        page = open_page(store, f"?study={import_study(store, file).id}")
         return page.data, page.settings, page.display, page.deck
 
 

@@ -113,10 +113,10 @@ def _ticks(axis: Axis, spec: Spec) -> None:
     else:
         whole = tickformat == "d"
         axis.set_major_locator(MaxNLocator(spec.get("nticks", 9), steps=[1, 2, 5], integer=whole))
-    shown = "labelbottom" if axis.axis_name == "x" else "labelleft"
-    hidden = {} if spec.get("showticklabels", True) else {shown: False}
+    if not spec.get("showticklabels", True):
+        axis.set_ticklabels([])
     look = {"labelsize": font["size"], "labelcolor": font["color"], "labelfontfamily": families()}
-    axis.set_tick_params(length=0, pad=6, **look, **hidden)
+    axis.set_tick_params(length=0, pad=6, **look)
     axis.labelpad = 10
     axis.set_label_text(plain(spec["title"].get("text", "")), **lettering(spec["title"]["font"]))
 
@@ -134,7 +134,7 @@ def _rule(canvas: Canvas, axes: Axes, paper: Transform, shape: Spec) -> None:
 
 
 def _note(axes: Axes, paper: Transform, note: Spec) -> None:
-    look = lettering(note["font"]) | {
+    look: Spec = lettering(note["font"]) | {
         "ha": note.get("xanchor", "center"),
         "va": note.get("yanchor", "middle").replace("middle", "center"),
         "rotation": -note.get("textangle", 0),

@@ -35,7 +35,7 @@ def color(value: str) -> Any:
 
 
 def colormap(scale: list[tuple[float, str]]) -> LinearSegmentedColormap:
-    return LinearSegmentedColormap.from_list("scale", [tuple(stop) for stop in scale])
+    return LinearSegmentedColormap.from_list("scale", [(place, shade) for place, shade in scale])
 
 
 def pen(line: Spec) -> Spec:

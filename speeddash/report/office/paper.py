@@ -15,7 +15,7 @@ from plotly.graph_objects import Figure
 
 from speeddash.figures.still import picture
 from speeddash.figures.theme import LIGHT
-from speeddash.report.printed import OUTCOME, TONES, column_shares, numeric, printable
+from speeddash.report.printed import OUTCOME, TONES, column_widths, numeric, printable
 
 MARGIN, WIDTH = 0.85, 6.8
 """In inches."""
@@ -31,7 +31,7 @@ STYLES = {
     "Footer": (8, 0, 0),
 }
 """The size of each style's type, and the space before and after it, in points."""
-TABLE_POINTS = 8.5
+TABLE_POINTS, TABLE_CHARACTERS = 8.5, 118
 PLAIN_ROWS = "0620"
 """Word's flags for a table with a heading row and no stripes."""
 
@@ -78,7 +78,8 @@ class Paper:
         grid.autofit, right = False, numeric(cells)
         look = self.document.element.xpath("//w:tblLook")[-1]
         look.attrib.update({qn("w:val"): PLAIN_ROWS, qn("w:noHBand"): "1"})
-        widths = [Inches(WIDTH * share) for share in column_shares(cells)]
+        needed = column_widths(cells, TABLE_CHARACTERS)
+        widths = [Inches(WIDTH * share) for share in needed / needed.sum()]
         for column, width in zip(grid.columns, widths, strict=True):
             column.width = width
         for number, (row, values) in enumerate(zip(grid.rows, rows, strict=True)):

@@ -20,7 +20,7 @@ from speeddash.review.verdict import UNSURE
 
 LAYOUTS = {"title": 0, "text": 1, "verdict": 5, "finding": 5}
 """Of PowerPoint's own: a title slide, a title with bullets, and a title alone."""
-MOST_ROWS, MOST_COLUMNS = 12, 10
+MOST_ROWS, MOST_COLUMNS, MOST_REASONS = 12, 10, 2
 FOOT = 680
 TOPIC = Type(14, LIGHT.groups[0], bold=True)
 HEADLINE, DETAIL = Type(28, bold=True), Type(16, LIGHT.muted)
@@ -67,10 +67,13 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
     look = HEADLINE.fitted([slide.headline], 106)
     top = stage.write(page.shapes.title, [slide.headline], look, top)
     detail = [slide.detail] * bool(slide.detail)
-    top = stage.text(page, detail, DETAIL.fitted(detail, 86), top) + 8
+    top = stage.text(page, detail, DETAIL.fitted(detail, 66), top) + 8
 
     cautions = [*slide.warnings, *filter(None, [slide.scope])]
-    notes = [reason for reason in undecided(judged) if reason not in slide.detail]
+    reasons = [reason for reason in undecided(judged) if reason not in slide.detail]
+    notes = reasons[:MOST_REASONS]
+    if reasons[MOST_REASONS:]:
+        notes[-1] += " The slide's notes give the other reasons."
     if judged:
         notes.append(
             f"Tolerance for the share out of time: {tolerance}. In brackets: 95% intervals."
@@ -79,7 +82,7 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
         notes.append("This is only the start of the table.")
     bottom: float = FOOT - 4
     for lines, kind in ((cautions, CAUTION), (notes, replace(SMALL, points=14))):
-        look = kind.fitted(lines, 84, least=9)
+        look = kind.fitted(lines, 72, least=9)
         bottom -= look.height(lines)
         stage.text(page, lines, look, bottom)
 
@@ -94,7 +97,7 @@ def _fill(page: Any, slide: Slide, judged: list[Row], tolerance: str) -> None:
         lines = list(slide.lines)
         stage.write(page.placeholders[1], lines, Type(22).fitted(lines, 0.85 * room), top + 16)
     if finding:
-        page.notes_slide.notes_text_frame.text = printable(finding.method)
+        page.notes_slide.notes_text_frame.text = printable("\n".join([*reasons, finding.method]))
 
 
 def _part(table: pd.DataFrame) -> pd.DataFrame:

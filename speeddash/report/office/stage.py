@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 from pptx import Presentation
@@ -14,18 +15,19 @@ from pptx.util import Emu, Pt
 
 from speeddash.figures.still import picture
 from speeddash.figures.theme import LIGHT
-from speeddash.report.printed import OUTCOME, TONES, column_shares, numeric, printable
+from speeddash.report.printed import OUTCOME, TONES, column_widths, numeric, printable
 
 WIDTH, HEIGHT, EDGE = 1280, 720, 56
 INNER = WIDTH - 2 * EDGE
 PIXEL = 9525
 """In the units of an Office file."""
-CHARACTER, LINE = 0.68, 1.62
+CHARACTER, LINE = 0.66, 1.62
 """The width of a character and the height of a line, in pixels for each point of type."""
 CHART_HEIGHT = 460
 """A chart for a slide needs this height, so a lower box gets one drawn larger and scaled down."""
 PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 """PowerPoint's name for a table without fills or lines."""
+CELL_MARGINS = 20
 STRIPE = "#f3f5f8"
 
 
@@ -99,19 +101,24 @@ def chart(slide: Any, figure: Figure, description: str, top: float, height: floa
 def table(slide: Any, cells: pd.DataFrame, top: float, room: float) -> None:
     """In the largest type at which the rows fit into `room`."""
     rows = [list(map(str, cells.columns)), *cells.to_numpy().tolist()]
-    widths, right = INNER * column_shares(cells), numeric(cells)
+    right = numeric(cells)
 
-    def heights(points: int) -> list[float]:
-        pairs = (zip(row, widths, strict=True) for row in rows)
-        return [max(Type(points).height([x or " "], w - 20) for x, w in own) for own in pairs]
+    def laid_out(points: int) -> tuple[np.ndarray, list[float], bool]:
+        """The columns' widths, the rows' heights, and whether they fit."""
+        needed = CHARACTER * points * column_widths(cells, INNER / (CHARACTER * points))
+        widths = INNER * needed / needed.sum()
+        pairs = (zip(row, widths - CELL_MARGINS, strict=True) for row in rows)
+        heights = [max(Type(points).height([x or " "], w) for x, w in own) for own in pairs]
+        return widths, heights, sum(heights) <= room and needed.sum() <= INNER + 1
 
-    points = next((size for size in range(20, 9, -1) if sum(heights(size)) <= room), 9)
-    spare = min(max(room - sum(heights(points)), 0) / len(rows), 28)
+    points = next((size for size in range(20, 8, -1) if laid_out(size)[2]), 8)
+    widths, heights, _ = laid_out(points)
+    spare = min(max(room - sum(heights), 0) / len(rows), 28)
     grid = slide.shapes.add_table(len(rows), len(widths), *_units(EDGE, top, INNER, room)).table
     grid._tbl.tblPr[0].text = PLAIN_TABLE  # python-pptx has no call that sets a table's style
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = _units(width)[0]
-    for number, (row, height) in enumerate(zip(grid.rows, heights(points), strict=True)):
+    for number, (row, height) in enumerate(zip(grid.rows, heights, strict=True)):
         row.height = _units(height + spare)[0]
         for cell, heading, value, flush in zip(
             row.cells, rows[0], rows[number], right, strict=True

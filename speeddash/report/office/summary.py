@@ -1,5 +1,8 @@
 """summary.docx: two or three pages for a technical manual."""
 
+from dataclasses import replace
+
+from speeddash.figures.lines import MOST_LINES
 from speeddash.findings.deck import SIMULATED, SUBJECT
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import paragraph
@@ -8,9 +11,8 @@ from speeddash.report.contents import Entry, Report
 from speeddash.report.office.paper import Paper
 from speeddash.report.printed import undecided, verdict_table
 from speeddash.report.provenance import NOT_REAL, provenance, today
-from speeddash.review.verdict import MEETS
 
-MOST_ROWS, MOST_COLUMNS, MOST_FIGURES, MOST_REASONS = 9, 10, 2, 2
+MOST_ROWS, MOST_COLUMNS, MOST_REASONS = 9, 10, 2
 """What keeps the summary short. The report has the rest."""
 RESULTS = ("curves", "time-used", "points-lost", "passes-lost", "extra-time")
 STANDARD = (
@@ -32,9 +34,14 @@ def summary_docx(report: Report) -> bytes:
     (verdict,) = report.keyed("verdict")
     paper.say(verdict.finding.sentence, bold=True)
 
-    for key in ("design", "sample", "reliability", "criterion"):
+    if hidden := parts["design"].scope:
+        paper.say(f"{hidden} Only the verdicts and the conclusion cover everyone.")
+
+    paper.say("Design", "Heading 1")
+    _tabled(paper, parts["design"])
+    for key in ("sample", "reliability", "criterion"):
         paper.say(key.capitalize(), "Heading 1")
-        _told(paper, parts[key], tabled=key == "design")
+        paper.say(_said(parts[key]))
     paper.say(report.review.method.description)
     _results(paper, report, verdict.finding)
     _fairness(paper, report.keyed("fairness"))
@@ -43,9 +50,9 @@ def summary_docx(report: Report) -> bytes:
     paper.say(STANDARD)
     paper.blank(STATEMENT)
     paper.say("Limitations", "Heading 1")
-    paper.say(parts["limitations"].text)
+    paper.say(_said(parts["limitations"]))
     paper.say("Conclusion", "Heading 1")
-    paper.say(parts["recommendation"].text)
+    paper.say(_said(parts["recommendation"]))
     if own := " ".join(deck.recommendation.split()):
         paper.say(f"The programme's recommendation: {own}", bold=True)
     facts = "; ".join(f"{fact}: {value}" for fact, value in list(provenance(report).items())[-2:])
@@ -55,54 +62,48 @@ def summary_docx(report: Report) -> bytes:
 
 def _results(paper: Paper, report: Report, verdict: Finding) -> None:
     paper.say("Results", "Heading 1")
-    paper.say(
-        paragraph(f"{paper.next('Table')} gives each verdict.", verdict.detail, verdict.scope)
-    )
+    paper.say(paragraph(f"{paper.next('Table')} gives each verdict.", verdict.detail))
     caption = "Verdicts, and the shares out of time with their 95% intervals"
     paper.table(caption, verdict_table(report.rows))
     reasons = [reason for reason in undecided(report.rows) if reason not in verdict.detail]
     for text in (*verdict.warnings, *reasons[:MOST_REASONS]):
         paper.say(text, "List Bullet")
 
-    entries = report.keyed(*RESULTS)
-    drawn = [one for one in report.keyed("curves") if one.finding.figure]
-    failing = {row.section for row in report.rows if row.outcome != MEETS}
-    drawn = sorted(drawn, key=lambda one: one.section not in failing)[:MOST_FIGURES]
+    entries, several = report.keyed(*RESULTS), len(report.review.sections) > 1
+    shown = report.on_paper.part(report.review).section
     for section in dict.fromkeys(entry.section for entry in entries):
-        own = [entry for entry in entries if entry.section == section]
-        if len(report.review.sections) > 1:
-            paper.say(section or "The whole test", "Heading 2")
-        brief = len(report.review.sections) > 1
-        said = [paragraph(x.finding.sentence, x.finding.detail * (not brief)) for x in own]
-        cautions = {
-            text: 0 for entry in own for text in (*entry.finding.warnings, entry.finding.scope)
-        }
-        figures = [entry.finding for entry in own if entry in drawn]
-        pointer = f"{paper.next('Figure')} shows where in the test." * bool(figures)
-        paper.say(
-            paragraph(said[0], pointer, *said[1:], *(x for x in cautions if x not in verdict.text))
-        )
-        for finding in figures:
-            assert finding.figure
-            height = 400 if len(report.rows) > 4 * len(report.review.sections) else 270
-            paper.figure(
-                ": ".join(filter(None, [finding.title, section])), finding.figure(), height
-            )
+        own = [entry.finding for entry in entries if entry.section == section]
+        paper.say((section or "The whole test") * several, "Heading 2")
+        said = [paragraph(one.sentence, one.detail * (not several)) for one in own]
+        said += dict.fromkeys(text for one in own for text in one.warnings)
+        if own[0].key == "curves" and own[0].figure and section in ("", shown):
+            paper.say(paragraph(*said, f"{paper.next('Figure')} shows where in the test."))
+            height = 400 if len(report.rows) > MOST_LINES * len(report.review.sections) else 280
+            paper.figure(": ".join(filter(None, [own[0].title, section])), own[0].figure(), height)
+        else:
+            paper.say(paragraph(*said))
 
 
 def _fairness(paper: Paper, entries: list[Entry]) -> None:
+    """With sections, the table is that of the first in which a subgroup is slower."""
     paper.say("Fairness", "Heading 1")
     if not entries:
-        paper.say("No subgroups were compared: that needs a column that describes the examinees.")
+        paper.say("No subgroups were compared: that needs a verdict, and a column of subgroups.")
     for number, entry in enumerate(sorted(entries, key=lambda one: not one.finding.slide)):
-        _told(paper, entry.finding, tabled=number == 0)
+        section = entry.section and f"{entry.section}:"
+        if number:
+            paper.say(paragraph(section, entry.finding.sentence))
+        else:
+            _tabled(paper, entry.finding, section)
 
 
-def _told(paper: Paper, finding: Finding, tabled: bool) -> None:
-    if not (tabled and len(finding.table)):
-        return paper.say(finding.text)
-    paper.say(f"{finding.text} See {paper.next('Table')}.")
+def _tabled(paper: Paper, finding: Finding, section: str = "") -> None:
+    paper.say(paragraph(section, _said(finding), f"See {paper.next('Table')}."))
     rows = len(finding.table)
     caption = finding.title + f" (the first {MOST_ROWS} of {rows:,} rows)" * (rows > MOST_ROWS)
-    cells = finding.formatted(MOST_ROWS).iloc[:, :MOST_COLUMNS]
-    return paper.table(caption, cells)
+    paper.table(caption, finding.formatted(MOST_ROWS).iloc[:, :MOST_COLUMNS])
+
+
+def _said(finding: Finding) -> str:
+    """Without its scope, which the summary states once."""
+    return replace(finding, scope="").text
