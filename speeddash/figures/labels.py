@@ -69,5 +69,6 @@ def _without(text: str, shared: set[str]) -> str:
     if runs[0][0] and len(runs) > 1:
         runs[0] = (False, ["…" * (len(runs[0][1]) > 1) + runs[0][1][-1]] if len(runs) == 2 else [])
     return " ".join(
-        f"{words[0]}…" if common and len(words) > 1 else " ".join(words) for common, words in runs
+        f"{words[0].rstrip(',;:')}…" if common and len(words) > 1 else " ".join(words)
+        for common, words in runs
     ).strip()

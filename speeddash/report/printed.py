@@ -13,7 +13,7 @@ from speeddash.review.verdict import FAILS, MEETS, UNSURE, Check, place
 OUTCOME = "Verdict"
 TONES = {MEETS: "0B7048", FAILS: "B42318", UNSURE: "8A6100"}
 """The colour of each outcome's name."""
-LONGEST_LABEL, PADDING = 28, 3
+LONGEST_LABEL, PADDING = 28, 3.5
 """In characters."""
 _FIGURES = re.compile(r"([-\d.,%()< ]|to|under|over)*")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

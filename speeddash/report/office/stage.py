@@ -27,7 +27,6 @@ CHART_HEIGHT = 460
 """A chart for a slide needs this height, so a lower box gets one drawn larger and scaled down."""
 PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 """PowerPoint's name for a table without fills or lines."""
-CELL_MARGINS = 20
 STRIPE = "#f3f5f8"
 
 
@@ -107,7 +106,7 @@ def table(slide: Any, cells: pd.DataFrame, top: float, room: float) -> None:
         """The columns' widths, the rows' heights, and whether they fit."""
         needed = CHARACTER * points * column_widths(cells, INNER / (CHARACTER * points))
         widths = INNER * needed / needed.sum()
-        pairs = (zip(row, widths - CELL_MARGINS, strict=True) for row in rows)
+        pairs = (zip(row, widths - 2 * CHARACTER * points, strict=True) for row in rows)
         heights = [max(Type(points).height([x or " "], w) for x, w in own) for own in pairs]
         return widths, heights, sum(heights) <= room and needed.sum() <= INNER + 1
 
