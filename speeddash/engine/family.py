@@ -180,10 +180,14 @@ class ItemCurves:
 
     def information(self, worked: Floats) -> Floats:
         """(items, columns, columns) what the answers would hold if abilities were known."""
-        categories, by = self.items.categories, self.derivatives
-        expected = categories.by_item(worked, axis=1)[:, categories.item] * self.working
-        blocks = ((by * expected[:, :, None]) @ by.transpose(0, 1, 3, 2)).sum(axis=0)
-        return categories.by_item(blocks)[:, self._order][:, :, self._order]
+        categories = self.items.categories
+        return self.squares(categories.by_item(worked, axis=1)[:, categories.item] * self.working)
+
+    def squares(self, worked: Floats) -> Floats:
+        """Like `information`: the sum of the products of each answer's derivatives."""
+        by = self.derivatives
+        blocks = ((by * worked[:, :, None]) @ by.transpose(0, 1, 3, 2)).sum(axis=0)
+        return self.items.categories.by_item(blocks)[:, self._order][:, :, self._order]
 
     def own_covariance(self, information: Floats) -> Floats:
         """Like `information`: its inverse with the prior's, and 0 for the common parameters."""

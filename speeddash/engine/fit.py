@@ -1,6 +1,5 @@
 """Fit a model, and read the estimates from it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,30 +8,33 @@ from speeddash.arrays import Floats
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.grid import grid
+from speeddash.engine.hessians import Steps, Watch, bundled, sample_size
+from speeddash.engine.information import information
 from speeddash.engine.model import Model, Spec, State
 from speeddash.engine.optimise import Minimum, Point, minimise
 from speeddash.engine.posterior import summaries
 
 _PILOT, _PILOT_A_CELL = 1800, 200
 """A large study starts from a rough fit to this many examinees, which halves its passes."""
+_LARGE, _REFRESH = 6, 10
 
 
 def calibrate(
     design: Design,
     spec: Spec,
     start: Calibration | None = None,
-    watch: Callable[[float], None] = lambda done: None,
+    watch: Watch = lambda done: None,
 ) -> Calibration:
     """Maximise the posterior, from the items and abilities of `start` if it is given."""
     model = _model(design, spec, len(start.nodes) if start else len(grid().nodes))
     x = model.start(start.parameters if start else None)
     model, evaluations = _refined(model, x), 0
     pilot = _PILOT + _PILOT_A_CELL * len(design.cell_group)
-    if spec.floors and spec.switching and len(design.examinees) > 4 * pilot:
+    if spec.floors and len(design.examinees) > 4 * pilot:
         few = design.sample(pilot, np.random.default_rng(0))
         x = minimise(replace(model, design=few).objective, x, 0.3).point.x
     while True:
-        state, found = _climb(model, x, watch)
+        state, found = climb(model, x, watch)
         x, evaluations = state.x, evaluations + found.evaluations
         finer = _refined(model, x)
         if len(finer.grid.nodes) <= 1.25 * len(model.grid.nodes):
@@ -52,16 +54,21 @@ def common_scale(model: Model, x: Floats) -> tuple[float, float]:
     return centre, np.sqrt(np.average(np.exp(2 * log_sd) + (mean - centre) ** 2, weights=weight))
 
 
-def _climb(model: Model, x: Floats, watch: Callable[[float], None]) -> tuple[State, Minimum]:
-    """The last state tried is nearly always the best, and has its counts already."""
-    last = model.at(x)
+def climb(model: Model, x: Floats, watch: Watch, tolerance: float = 1e-3) -> tuple[State, Minimum]:
+    """The best state near `x`. A large study steers by the information in a sample of it, which
+    costs a few passes and saves dozens."""
+    last, rng, steps = model.at(x), np.random.default_rng(0), Steps.of(model)
+    large = len(model.design.examinees) >= _LARGE * sample_size(model, steps) and not bundled(model)
 
     def objective(x: Floats) -> Point:
         nonlocal last
-        last = model.at(x)
-        return last.objective()
+        state = last = model.at(x)
+        if large:
+            return replace(state.objective(), curvature=lambda: information(state, rng).solve)
+        return state.objective()
 
-    found = minimise(objective, x, watch=lambda step: watch(step / (step + 30)))
+    found = minimise(objective, x, tolerance, watch=lambda step: watch(step / (step + 30)), refresh=_REFRESH if large else 5)
+    # The last state tried is nearly always the best, and has its counts already.
     return last if last.x is found.point.x else model.at(found.point.x), found
 
 

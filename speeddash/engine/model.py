@@ -5,7 +5,7 @@ followed by each cell's *own*. The reference group has mean 0 and SD 1.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from speeddash.engine.family import ItemCurves, ItemFamily
 from speeddash.engine.grid import Grid
 from speeddash.engine.hazard import Hazard
 from speeddash.engine.layout import Layout
-from speeddash.engine.likelihood import Likelihood
+from speeddash.engine.likelihood import Expected, Likelihood
 from speeddash.engine.optimise import Point, Solver
 from speeddash.engine.published import Published
 from speeddash.engine.switching import Counts, NoSwitching, Population, Switching
@@ -114,14 +114,18 @@ class State:
 
     def objective(self) -> Point:
         """Minus the log-posterior."""
-        model, (loglik, worked, guessed, counts) = self.model, self.likelihood.expected
+        return self.given(self.likelihood.expected)
+
+    def given(self, expected: Expected) -> Point:
+        """The same, from any kernel's log-likelihood and expected counts."""
+        model, (loglik, worked, guessed, counts) = self.model, expected
         score = self._gradient(counts, self.curves.gradient(worked, guessed))
         shared = self.x[: model.shared.size] - model.shared_prior[0]
         own = model.own(self.x) - model.switching.prior[0]
         pulls = shared * model.shared_prior[1], model.switching.prior[1] @ own[..., None]
         pull = np.concatenate(pulls, axis=None)
         penalty = pull @ np.concatenate([shared, own], axis=None) / 2
-        return Point(self.x, penalty - loglik, pull - score, self._solver)
+        return Point(self.x, penalty - loglik, pull - score, partial(self._solver, expected))
 
     def share(self, cell: int, position: int) -> tuple[float, Floats]:
         """The population's share who switch before a position, and its gradient."""
@@ -139,9 +143,9 @@ class State:
         by_shared = model.shared.join(items=by_items, mean=mean, log_sd=log_sd)
         return np.concatenate([by_shared, by_own.ravel()])
 
-    def _solver(self) -> Solver:
+    def _solver(self, expected: Expected) -> Solver:
         """Inverts the information that complete data would hold, with the priors'."""
-        model, (_, worked, guessed, counts) = self.model, self.likelihood.expected
+        model, (_, worked, guessed, counts) = self.model, expected
         shared, n = model.shared, model.design.group_weight
         items = self.curves.solver(worked, guessed)
         ability = shared.join(mean=n * np.exp(-2 * model.ability(self.x)[1]), log_sd=2 * n)

@@ -16,7 +16,6 @@ Solver = Callable[[Floats], Floats]
 """Multiplies a vector by an approximate inverse Hessian."""
 
 _MEMORY = 40
-_REFRESH = 5
 _LONGEST_STEP = 2.0
 
 
@@ -35,6 +34,13 @@ class Minimum:
     point: Point
     converged: bool
     evaluations: int
+    step: Floats
+    """The next step, which was too small to try."""
+
+    @property
+    def value(self) -> float:
+        """What that step promised."""
+        return self.point.value + float(self.step @ self.point.gradient) / 2
 
 
 def minimise(
@@ -43,21 +49,24 @@ def minimise(
     tolerance: float = 1e-3,
     limit: int = 1000,
     watch: Callable[[int], None] | None = None,
+    refresh: int = 5,
+    sure: float = 0.0,
 ) -> Minimum:
-    """Stops when two steps running promise to gain less than `tolerance`."""
+    """Stops when two steps running promise to gain less than `tolerance`. The curvature is asked
+    for every `refresh` steps."""
     here, evaluations, quiet = function(start), 1, 0
     steps = changes = np.empty((0, len(start)))
     for iteration in range(limit):
         if watch:
             watch(iteration)
-        if iteration % _REFRESH == 0:
+        if iteration % refresh == 0:
             solve = here.curvature()
         rest, weights = _remove(steps, changes, here.gradient)
         direction = -_restore(steps, changes, solve(rest), weights)
         slope = float(direction @ here.gradient)
         quiet = quiet + 1 if -slope < 2 * tolerance else 0
-        if quiet == 2 or -slope < tolerance * 1e-3:
-            return Minimum(here, True, evaluations)
+        if quiet == 2 or -slope < max(tolerance * 1e-3, 2 * sure):
+            return Minimum(here, True, evaluations, direction)
 
         length = min(1.0, _LONGEST_STEP / np.abs(direction).max())
         for _ in range(20):
@@ -67,14 +76,14 @@ def minimise(
                 break
             length *= max(0.1, -0.5 * length * slope / excess) if np.isfinite(excess) else 0.1
         else:
-            return Minimum(here, quiet > 0, evaluations)
+            return Minimum(here, quiet > 0, evaluations, 0 * start)
 
         step, change = there.x - here.x, there.gradient - here.gradient
         if step @ change > 1e-3 * -length * slope:
             steps = np.vstack([steps[1 - _MEMORY :], step])
             changes = np.vstack([changes[1 - _MEMORY :], change])
         here = there
-    return Minimum(here, False, evaluations)
+    return Minimum(here, False, evaluations, 0 * start)
 
 
 @njit(nogil=True, cache=True)

@@ -1,11 +1,14 @@
 """Standard errors of the items and of the groups' mean abilities, by the delta method."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import chdtrc
 
 from speeddash.arrays import Floats
 from speeddash.engine.fit import common_scale
-from speeddash.inference.information import Information, bundled
+from speeddash.engine.hessians import bundled, differences
+from speeddash.engine.information import Information
 from speeddash.inference.sampling import Sampling
 
 _STEP = 1e-6
@@ -20,7 +23,7 @@ def item_errors(information: Information, sampling: Sampling | None) -> Floats:
         items = family.items(model.shared.split(x)["items"]).rescaled(*common_scale(model, x))
         return np.concatenate([items.a, items.b])
 
-    variance = _variance(information, sampling, information.slopes(estimates)).reshape(2, -1)
+    variance = _variance(information, sampling, _slopes(information, estimates)).reshape(2, -1)
     if bundled(model):
         # Items that moved together have their own errors too, which are all but independent.
         x, size = state.x[: model.shared.size], family.layout.size
@@ -45,12 +48,19 @@ def mean_errors(information: Information, sampling: Sampling | None) -> tuple[Fl
         centre, spread = common_scale(model, x)
         return (model.ability(x)[0] - centre) / spread
 
-    slopes = information.slopes(means)
+    slopes = _slopes(information, means)
     gaps, by_step = np.diff(means(information.state.x)), np.diff(slopes)
     statistic = gaps @ np.linalg.solve(by_step.T @ information.covariance @ by_step, gaps)
     effect = sampling.effect(by_step).mean() if sampling else 1
     errors = np.sqrt(_variance(information, sampling, slopes))
     return errors, float(chdtrc(len(gaps), statistic / effect))
+
+
+def _slopes(information: Information, function: Callable[[Floats], Floats]) -> Floats:
+    """(shared steps, outputs) of a function of the shared parameters."""
+    steps = information.steps
+    x, every = information.state.x[: len(steps.ties)], np.ones(steps.shared, bool)
+    return differences(lambda step: function(x + steps.spread(step)), every)
 
 
 def _variance(information: Information, sampling: Sampling | None, slopes: Floats) -> Floats:

@@ -13,9 +13,10 @@ from scipy.special import expit, logit
 
 from speeddash.arrays import Floats
 from speeddash.conditions.curves import DRAWS, position_at
+from speeddash.engine.fit import climb
 from speeddash.engine.model import State
 from speeddash.engine.optimise import Point, minimise
-from speeddash.inference.information import Cell, Information, positive
+from speeddash.engine.information import Cell, Information, positive
 from speeddash.inference.sampling import Sampling
 
 Z = 1.959964
@@ -28,6 +29,10 @@ NEGLIGIBLE, HANDFUL = 0.005, 3
 _UNSURE_END = 2
 """Guessing on so few last items cannot be told from an odd item, so it raises no lower limit."""
 _ROUNDS = 10
+FIRST, TOL, SURE, SMALL = 1.0, 5e-3, 0.25, 0.25
+_SETTLED = 1e-3
+_NEAR = 0.25
+"""Within this of the critical z, and of the best fit in log-likelihood, one Newton step is enough."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,7 @@ def roughened(state: State, watch: Callable[[float], None]) -> State:
     if not spec.switching or (rough := spec.switching.for_intervals()) == spec.switching:
         return state
     model = replace(state.model, spec=replace(spec, switching=rough))
-    return model.at(minimise(model.objective, state.x, 1e-5, watch=lambda step: watch(0)).point.x)
+    return climb(model, state.x, lambda done: watch(0), _SETTLED)[0]
 
 
 def bands(
@@ -99,6 +104,13 @@ class _Profile:
     information: Information
     cell: Cell
     watch: Callable[[], None]
+
+    @cached_property
+    def estimate(self) -> Point:
+        return self.cell.state.objective()
+
+    def moved(self, step: Floats) -> State:
+        return self.cell.state.moved_to(self.cell.state.x + self.cell.steps.spread(step))
 
     @cached_property
     def covariance(self) -> Floats:
@@ -156,18 +168,19 @@ class _Profile:
         edge = logit(1 - NEGLIGIBLE) - side * estimate
         if edge <= 0:
             return 1.5 * critical * error, True
-        stiffness, x = 3 / error**2, np.zeros_like(self.curve[1][anchor])
-        goal, inside, outside = critical * error * 4 / 3, 0.0, np.inf
+        normal = min(critical * error, FIRST)
+        x = self.covariance @ self.curve[1][anchor] * (side * normal / error**2)
+        stiffness, goal, inside, outside = 3 / error**2, critical * error * 4 / 3, 0.0, np.inf
         for _ in range(_ROUNDS):
             self.watch()
             pulled = self._pulled(anchor + 1, estimate + side * goal, stiffness)
-            best = minimise(pulled, x, tolerance=5e-3, limit=80)
+            best = minimise(pulled, x, tolerance=TOL, limit=80, sure=SURE if critical * error < SMALL else 0)
             if not best.converged:
                 break
-            x = best.point.x
-            moved = side * (self._log_odds(self.cell.moved(x), anchor + 1)[0] - estimate)
+            x = best.point.x + best.step
+            moved = side * (self._log_odds(self.moved(x), anchor + 1)[0] - estimate)
             slope = max(stiffness * (goal - moved), 1e-3)
-            z = np.sqrt(max(2 * best.point.value - stiffness * (goal - moved) ** 2, 1e-4))
+            z = np.sqrt(max(2 * best.value - stiffness * (goal - moved) ** 2, 1e-4))
             guess = moved + (critical - z) * z / slope
             if abs(z - critical) < 0.25 and abs(guess - moved) < 0.25 * moved:
                 return guess, True
@@ -189,14 +202,14 @@ class _Profile:
     def _pulled(self, position: int, goal: float, stiffness: float) -> Callable[[Floats], Point]:
         """The loss of fit from the estimate, all cells together, plus the spring's energy."""
         cell, shared = self.cell, self.cell.shared
-        balance = cell.by_step(cell.estimate.gradient)[:shared]
+        balance = cell.steps.gather(self.estimate.gradient)[:shared]
 
         def function(step: Floats) -> Point:
-            state = cell.moved(step)
+            state = self.moved(step)
             own, (value, direction) = state.objective(), self._log_odds(state, position)
             tension, others = stiffness * (value - goal), self.rest @ step[:shared]
-            loss = own.value - cell.estimate.value + (others / 2 - balance) @ step[:shared]
-            gradient = cell.by_step(own.gradient) + tension * direction
+            loss = own.value - self.estimate.value + (others / 2 - balance) @ step[:shared]
+            gradient = cell.steps.gather(own.gradient) + tension * direction
             gradient[:shared] += others - balance
 
             def curvature() -> Callable[[Floats], Floats]:
@@ -211,4 +224,4 @@ class _Profile:
     def _log_odds(self, state: State, position: int) -> tuple[float, Floats]:
         share, gradient = state.share(0, position)
         share = min(max(share, 1e-9), 1 - 1e-9)
-        return float(logit(share)), self.cell.by_step(gradient) / (share * (1 - share))
+        return float(logit(share)), self.cell.steps.gather(gradient) / (share * (1 - share))

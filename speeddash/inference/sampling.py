@@ -14,7 +14,7 @@ from scipy.special import ndtri, stdtrit
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.blocks import Block
 from speeddash.engine.scores import each_score
-from speeddash.inference.information import Information
+from speeddash.engine.information import Information
 
 MOST_UNITS = 2000
 """More clusters, or examinees, are pooled at random into this many, which leaves the variance."""
@@ -80,7 +80,7 @@ def sampling(information: Information, rng: np.random.Generator) -> Sampling | N
 
     by_shared = np.zeros((2 * MOST_UNITS, shared))
     by_own = np.zeros((len(information.cells), 2 * MOST_UNITS, len(information.cells[0].response)))
-    for cell, met, total in each_score(information.state, information.ties, totals):
+    for cell, met, total in each_score(information.state, information.steps.ties, totals):
         by_shared[met] += total[:, :shared]
         by_own[cell, met] += total[:, shared:]
     parts = slice(min(clusters, MOST_UNITS)), slice(MOST_UNITS, MOST_UNITS + len(rows))

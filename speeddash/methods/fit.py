@@ -100,8 +100,8 @@ class Fit:
     needs: Needs | None = None
     """The time that each examinee needs, from a method that reads the clock."""
     speeds: Speeds | None = None
-    models: pd.DataFrame | None = None
-    """Other models beside this one, on the same answers."""
+    models: Table | None = None
+    """Other models beside this one, on the same answers. None too while the page waits for it."""
     false_alarms: Curves | None = None
     """What the method reports on the same items when nobody guesses."""
 

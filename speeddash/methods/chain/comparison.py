@@ -1,7 +1,6 @@
 """The models side by side, on the same answers."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate
 from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Spec
+from speeddash.engine.parallel import serial_blas
 from speeddash.engine.published import Published
 from speeddash.methods.chain.estimates import Estimates
 from speeddash.methods.fit import criteria
@@ -26,59 +26,46 @@ _MODELS = {
 _NESTED = {WITH_FLOOR: "irt", "hybrid-1995": "irt", "hybrid": WITH_FLOOR}
 
 
-@dataclass(frozen=True)
-class Comparison:
-    model: str
-    loglik: float
-    parameters: int
-    converged: bool
+def compare_models(design: Design, estimates: Estimates) -> pd.DataFrame:
+    """One row a model, with twice its gain in log-likelihood over the model that it extends.
 
-
-def compare_models(
-    design: Design, estimates: Estimates, watch: Callable[[float], None]
-) -> tuple[Comparison, ...]:
-    """Only `hybrid` explains where examinees stop. So that all account for the same data, the
-    others are credited with the observed shares stopping at each position, a parameter each."""
-    kinds = {
-        (fit.spec.floors, bool(fit.spec.switching)): fit
-        for fit in (estimates.ordinary, estimates.fit)
-    }
-    fits = {
-        name: fit
-        for name, spec in _MODELS.items()
-        if (fit := kinds.get((spec.floors, bool(spec.switching))))
-    }
-    who = design.examinees
-    span = design.longest + 1
-    stops = sums(
-        design.cell[who] * span + design.reached[who],
-        design.weight[who],
-        len(design.cell_size) * span,
+    Only a hazard explains where examinees stop. So that all account for the same data, the others
+    are credited with the observed shares stopping at each position, a parameter each.
+    """
+    known = {_kind(fit.spec): fit for fit in (estimates.ordinary, estimates.fit)}
+    with serial_blas():
+        for spec in _MODELS.values():
+            if _kind(spec) not in known:
+                start = known.get(_kind(replace(spec, switching=None)))
+                known[_kind(spec)] = calibrate(design, spec, start)
+    fits = [known[_kind(spec)] for spec in _MODELS.values()]
+    credited = np.array([not isinstance(fit.spec.switching, Hazard) for fit in fits])
+    stopping, shares = _stopping(design)
+    table = pd.DataFrame(
+        {
+            "model": list(_MODELS),
+            "loglik": [fit.loglik for fit in fits] + credited * stopping,
+            "parameters": [fit.n_parameters for fit in fits] + credited * shares,
+            "converged": [fit.converged for fit in fits],
+        }
     )
-    stopping = xlogy(stops, stops / design.cell_weight.repeat(span)).sum()
-    rows = []
-    for name, model in _MODELS.items():
-        if name not in fits:
-            start = fits.get(_NESTED.get(name, ""))
-            fits[name] = calibrate(design, model, start, lambda d: watch((len(fits) + d) / 4))
-        fit, credited = fits[name], not isinstance(model.switching, Hazard)
-        parameters = fit.n_parameters + credited * (
-            int(np.count_nonzero(stops)) - len(design.cell_size)
-        )
-        rows.append(
-            Comparison(name, float(fit.loglik + credited * stopping), parameters, fit.converged)
-        )
-    return tuple(rows)
-
-
-def comparison_table(rows: tuple[Comparison, ...], n_persons: int) -> pd.DataFrame:
-    """With twice the gain in log-likelihood over the model that each one extends."""
-    table = pd.DataFrame(map(asdict, rows))
     nested = table["model"].map(_NESTED)
     smaller = table.set_index("model").reindex(nested).reset_index()
     return table.assign(
-        **criteria(table["loglik"], table["parameters"], n_persons),
+        **criteria(table["loglik"], table["parameters"], len(design.examinees)),
         extends=nested,
         likelihood_ratio=2 * (table["loglik"] - smaller["loglik"]),
         df=table["parameters"] - smaller["parameters"],
     )
+
+
+def _kind(spec: Spec) -> tuple[bool, type]:
+    return spec.floors, type(spec.switching)
+
+
+def _stopping(design: Design) -> tuple[float, int]:
+    """The log-likelihood of each cell's stopping points, and the number of free shares."""
+    who, span, cells = design.examinees, design.longest + 1, len(design.cell_group)
+    stops = sums(design.cell[who] * span + design.reached[who], design.weight[who], cells * span)
+    loglik = xlogy(stops, stops / design.cell_weight.repeat(span)).sum()
+    return float(loglik), int(np.count_nonzero(stops)) - cells

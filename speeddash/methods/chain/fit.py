@@ -16,7 +16,7 @@ from speeddash.engine.posterior import joint_posteriors
 from speeddash.inference.errors import item_errors
 from speeddash.methods.chain.abilities import likelihoods, modes
 from speeddash.methods.chain.cautions import cautions, doubts
-from speeddash.methods.chain.comparison import comparison_table
+from speeddash.methods.chain.comparison import compare_models
 from speeddash.methods.chain.estimates import Estimates, lay_out
 from speeddash.methods.chain.item_fit import item_fit
 from speeddash.methods.chain.uncertainty import Uncertainty, measure
@@ -52,7 +52,7 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
             mean_errors=uncertainty.mean_errors if uncertainty else np.nan,
             ability_p_value=uncertainty.ability_p_value if uncertainty else np.nan,
         ),
-        models=comparison_table(uncertainty.comparison, groups.size.sum()) if uncertainty else None,
+        models=cache(lambda: compare_models(chain.design, estimates)),
         false_alarms=None if alarms is None else Curves(groups, blanks, alarms.clip(blanks), None),
     )
 

@@ -16,10 +16,9 @@ from speeddash.inference.binomial import not_reached_draws
 from speeddash.inference.draws import curve_draws
 from speeddash.inference.errors import item_errors, mean_errors
 from speeddash.inference.guessing import MOST_EXAMINEES, NULL, GuessingTest, guessing_test
-from speeddash.inference.information import Information, information
+from speeddash.engine.information import Information, information
 from speeddash.inference.profile import bands, roughened
 from speeddash.inference.sampling import Sampling, sampling
-from speeddash.methods.chain.comparison import Comparison, compare_models
 from speeddash.methods.chain.estimates import Estimates, lay_out
 from speeddash.progress import Progress, silent, stage
 
@@ -37,7 +36,6 @@ class Uncertainty:
     ability_p_value: float
     """Wald test that the groups' mean abilities are equal; NaN for one group."""
     guessing: GuessingTest
-    comparison: tuple[Comparison, ...]
     false_alarms: Floats | None
     """(cells, longest form) what a model without floors reports when nobody guesses."""
     profile_points: int
@@ -54,21 +52,19 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
 
     draws, points, failed = not_reached_draws(sample.data, sample.groups, seed), 0, 0
     if fit.spec.switching:
-        band = bands(*measured, rng, stage(progress, 0.5, 0.8, "Drawing the bands"))
+        band = bands(*measured, rng, stage(progress, 0.5, 1, "Drawing the bands"))
         draws, points, failed = (
             curve_draws(band, sample.not_reached, draws),
             band.points,
             band.failed,
         )
 
-    watch = stage(progress, 0.8, 1, "Comparing the models")
     mistakes_luck = fit.spec.switching and not fit.spec.floors
     return Uncertainty(
         draws,
         item_errors(*measured),
         *mean_errors(*measured),
         guessing=guessing,
-        comparison=compare_models(design, estimates, watch),
         false_alarms=_false_alarms(design, fit, rng, progress) if mistakes_luck else None,
         profile_points=points,
         failed_points=failed,
