@@ -1,8 +1,8 @@
 """The items' parameters: their names, priors and starting values, gradient and curvature.
 
-A floor's odds are those of one-over-options, times a factor common to the test, times one of the
-item's own. The chance of a right guess is a share of one-over-options: one share for the items that
-are right or wrong, and one for those with partial credit.
+A floor's odds are those of one-over-options times a factor, which follows its *level*: a part that
+is common to the test, plus the item's own. The chance of a right guess is a share of
+one-over-options: one for the items that are right or wrong, and one for those with partial credit.
 """
 
 from dataclasses import dataclass
@@ -19,8 +19,11 @@ from speeddash.engine.optimise import Solver
 
 LEAST_CHANCE = 0.003
 """Even a guess at a constructed response can be right, or one lucky answer would rule it out."""
-FLOOR_SD = 0.4
-"""Of the log of an item's own factor; about that of floors spread evenly from 0.1 to 0.3."""
+FLOOR, COMMON_FLOOR_SD, FLOOR_SD = 0.6, 0.7, 0.25
+"""Of a floor's level. An item's own SD is about that of four-option floors from 0.1 to 0.3."""
+_KNEE = 0.15
+"""The level under which the factor bends away from it, to stay above 0. On a log scale throughout,
+the best fits would lie along curves, which take a large study twice the passes to follow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +56,12 @@ class ItemFamily:
     def prior(self) -> tuple[Floats, Floats]:
         """Means and SDs. Without floors, they do no more than keep a separated item finite."""
         slope, intercept = (D, 5.0) if self.floors else (50.0, 100.0)
-        mean = self.layout.join(slope=D, common_floor=-0.5, passage_sd=np.log(0.4), chance=2.0)
+        mean = self.layout.join(slope=D, common_floor=FLOOR, passage_sd=np.log(0.4), chance=2.0)
         return mean, self.layout.join(
             slope=slope,
             intercept=intercept * self.design.categories.rank[self._steps],
             floor=FLOOR_SD,
-            common_floor=2.0,
+            common_floor=COMMON_FLOOR_SD,
             passage_sd=1.0,
             chance=2.0,
         )
@@ -112,7 +115,7 @@ class ItemFamily:
     def items(self, x: Floats) -> Items:
         own, design = self.layout.split(x), self.design
         cap, in_passage = design.chance, design.passage >= 0
-        odds = cap * np.exp(own["common_floor"] + own["floor"]) * (self.floors & ~self.partial)
+        odds = cap * self._floor_factor(x)[0] * (self.floors & ~self.partial)
         share = expit(own["chance"])[self.partial.astype(int)] if self.floors else 1.0
         intercept = np.zeros(len(design.categories.item))
         intercept[self._steps] = own["intercept"]
@@ -128,13 +131,22 @@ class ItemFamily:
 
     def at(self, x: Floats, nodes: Floats) -> "ItemCurves":
         items = self.items(x)
-        return ItemCurves(self, items, *items.curves(nodes))
+        working, derivatives = items.curves(nodes)
+        derivatives[:, :, BY_FLOOR] *= self._floor_factor(x)[1][items.categories.item, None]
+        return ItemCurves(self, items, working, derivatives)
 
     def scale_moves(self, items: Items) -> Floats:
         """(2, parameters) how they change when every ability is shifted, and is stretched."""
         slope, categories = items.slope * self.design.scored, items.categories
         shift = (categories.rank * slope[categories.item])[self._steps]
         return np.array([self.layout.join(intercept=shift), self.layout.join(slope=slope)])
+
+    def _floor_factor(self, x: Floats) -> tuple[Floats, Floats]:
+        """(items,) each, and the derivative of its log by the level."""
+        own = self.layout.split(x)
+        level = (own["common_floor"] + own["floor"]) / _KNEE
+        factor = _KNEE * np.logaddexp(0, level)
+        return factor, expit(level) / (factor + 1e-300)
 
     @cached_property
     def _steps(self) -> Ints:

@@ -1,5 +1,6 @@
 """Fit a model, and read the estimates from it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +9,19 @@ from speeddash.arrays import Floats
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.grid import grid
-from speeddash.engine.hessians import Steps, Watch, bundled, sample_size
-from speeddash.engine.information import information
 from speeddash.engine.model import Model, Spec, State
 from speeddash.engine.optimise import Minimum, Point, minimise
 from speeddash.engine.posterior import summaries
 
 _PILOT, _PILOT_A_CELL = 1800, 200
 """A large study starts from a rough fit to this many examinees, which halves its passes."""
-_LARGE, _REFRESH = 6, 10
 
 
 def calibrate(
     design: Design,
     spec: Spec,
     start: Calibration | None = None,
-    watch: Watch = lambda done: None,
+    watch: Callable[[float], None] = lambda done: None,
 ) -> Calibration:
     """Maximise the posterior, from the items and abilities of `start` if it is given."""
     model = _model(design, spec, len(start.nodes) if start else len(grid().nodes))
@@ -54,21 +52,18 @@ def common_scale(model: Model, x: Floats) -> tuple[float, float]:
     return centre, np.sqrt(np.average(np.exp(2 * log_sd) + (mean - centre) ** 2, weights=weight))
 
 
-def climb(model: Model, x: Floats, watch: Watch, tolerance: float = 1e-3) -> tuple[State, Minimum]:
-    """The best state near `x`. A large study steers by the information in a sample of it, which
-    costs a few passes and saves dozens."""
-    last, rng, steps = model.at(x), np.random.default_rng(0), Steps.of(model)
-    large = len(model.design.examinees) >= _LARGE * sample_size(model, steps) and not bundled(model)
+def climb(
+    model: Model, x: Floats, watch: Callable[[float], None], tolerance: float = 1e-3
+) -> tuple[State, Minimum]:
+    """The best state near `x`. The last one tried is nearly always it, and has its counts."""
+    last = model.at(x)
 
     def objective(x: Floats) -> Point:
         nonlocal last
-        state = last = model.at(x)
-        if large:
-            return replace(state.objective(), curvature=lambda: information(state, rng).solve)
-        return state.objective()
+        last = model.at(x)
+        return last.objective()
 
-    found = minimise(objective, x, tolerance, watch=lambda step: watch(step / (step + 30)), refresh=_REFRESH if large else 5)
-    # The last state tried is nearly always the best, and has its counts already.
+    found = minimise(objective, x, tolerance, watch=lambda step: watch(step / (step + 30)))
     return last if last.x is found.point.x else model.at(found.point.x), found
 
 

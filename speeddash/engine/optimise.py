@@ -16,6 +16,7 @@ Solver = Callable[[Floats], Floats]
 """Multiplies a vector by an approximate inverse Hessian."""
 
 _MEMORY = 40
+_REFRESH = 5
 _LONGEST_STEP = 2.0
 
 
@@ -49,17 +50,16 @@ def minimise(
     tolerance: float = 1e-3,
     limit: int = 1000,
     watch: Callable[[int], None] | None = None,
-    refresh: int = 5,
     sure: float = 0.0,
 ) -> Minimum:
-    """Stops when two steps running promise to gain less than `tolerance`. The curvature is asked
-    for every `refresh` steps."""
+    """Stops when two steps running promise to gain less than `tolerance`. Where the curvature can be
+    trusted, one step that promises less than `sure` is enough."""
     here, evaluations, quiet = function(start), 1, 0
     steps = changes = np.empty((0, len(start)))
     for iteration in range(limit):
         if watch:
             watch(iteration)
-        if iteration % refresh == 0:
+        if iteration % _REFRESH == 0:
             solve = here.curvature()
         rest, weights = _remove(steps, changes, here.gradient)
         direction = -_restore(steps, changes, solve(rest), weights)

@@ -7,8 +7,8 @@ from scipy.special import chdtrc
 
 from speeddash.arrays import Floats
 from speeddash.engine.fit import common_scale
-from speeddash.engine.hessians import bundled, differences
-from speeddash.engine.information import Information
+from speeddash.inference.hessians import bundled, differences
+from speeddash.inference.information import Information
 from speeddash.inference.sampling import Sampling
 
 _STEP = 1e-6

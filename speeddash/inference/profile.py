@@ -16,7 +16,7 @@ from speeddash.conditions.curves import DRAWS, position_at
 from speeddash.engine.fit import climb
 from speeddash.engine.model import State
 from speeddash.engine.optimise import Point, minimise
-from speeddash.engine.information import Cell, Information, positive
+from speeddash.inference.information import Cell, Information, positive
 from speeddash.inference.sampling import Sampling
 
 Z = 1.959964
@@ -29,10 +29,10 @@ NEGLIGIBLE, HANDFUL = 0.005, 3
 _UNSURE_END = 2
 """Guessing on so few last items cannot be told from an odd item, so it raises no lower limit."""
 _ROUNDS = 10
-FIRST, TOL, SURE, SMALL = 1.0, 5e-3, 0.25, 0.25
-_SETTLED = 1e-3
 _NEAR = 0.25
-"""Within this of the critical z, and of the best fit in log-likelihood, one Newton step is enough."""
+"""So near the critical z, or in log-likelihood the best fit, one Newton step finishes the search."""
+_NARROW = 0.25
+"""A normal limit within this many logits is taken as soon as the likelihood there bears it out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ def roughened(state: State, watch: Callable[[float], None]) -> State:
     if not spec.switching or (rough := spec.switching.for_intervals()) == spec.switching:
         return state
     model = replace(state.model, spec=replace(spec, switching=rough))
-    return climb(model, state.x, lambda done: watch(0), _SETTLED)[0]
+    return climb(model, state.x, lambda done: watch(0))[0]
 
 
 def bands(
@@ -168,13 +168,14 @@ class _Profile:
         edge = logit(1 - NEGLIGIBLE) - side * estimate
         if edge <= 0:
             return 1.5 * critical * error, True
-        normal = min(critical * error, FIRST)
+        # The search starts from the normal limit, or a logit of the way there.
+        normal = min(critical * error, 1)
         x = self.covariance @ self.curve[1][anchor] * (side * normal / error**2)
         stiffness, goal, inside, outside = 3 / error**2, critical * error * 4 / 3, 0.0, np.inf
         for _ in range(_ROUNDS):
             self.watch()
             pulled = self._pulled(anchor + 1, estimate + side * goal, stiffness)
-            best = minimise(pulled, x, tolerance=TOL, limit=80, sure=SURE if critical * error < SMALL else 0)
+            best = minimise(pulled, x, tolerance=5e-3, limit=80, sure=_NEAR * (normal < _NARROW))
             if not best.converged:
                 break
             x = best.point.x + best.step
@@ -182,7 +183,7 @@ class _Profile:
             slope = max(stiffness * (goal - moved), 1e-3)
             z = np.sqrt(max(2 * best.value - stiffness * (goal - moved) ** 2, 1e-4))
             guess = moved + (critical - z) * z / slope
-            if abs(z - critical) < 0.25 and abs(guess - moved) < 0.25 * moved:
+            if abs(z - critical) < _NEAR and abs(guess - moved) < _NEAR * moved:
                 return guess, True
             inside, outside = (
                 (max(inside, moved), outside) if z < critical else (inside, min(outside, moved))

@@ -14,7 +14,7 @@ from scipy.special import ndtri, stdtrit
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.blocks import Block
 from speeddash.engine.scores import each_score
-from speeddash.engine.information import Information
+from speeddash.inference.information import Information
 
 MOST_UNITS = 2000
 """More clusters, or examinees, are pooled at random into this many, which leaves the variance."""

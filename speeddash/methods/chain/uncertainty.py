@@ -16,7 +16,7 @@ from speeddash.inference.binomial import not_reached_draws
 from speeddash.inference.draws import curve_draws
 from speeddash.inference.errors import item_errors, mean_errors
 from speeddash.inference.guessing import MOST_EXAMINEES, NULL, GuessingTest, guessing_test
-from speeddash.engine.information import Information, information
+from speeddash.inference.information import Information, information
 from speeddash.inference.profile import bands, roughened
 from speeddash.inference.sampling import Sampling, sampling
 from speeddash.methods.chain.estimates import Estimates, lay_out
@@ -46,7 +46,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
     fit, design, seed = estimates.fit, lay_out(sample, estimates.passages), sample.settings.seed
     rng = np.random.default_rng(seed)
     watch = stage(progress, 0, 0.25, "Measuring the uncertainty")
-    measured = measure(restore(design, fit), rng, watch)
+    measured = measure(roughened(restore(design, fit), watch), rng, watch)
     watch = stage(progress, 0.25, 0.5, "Testing whether anyone guessed")
     guessing = guessing_test(design, estimates.ordinary, fit, rng, watch)
 
@@ -74,7 +74,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
 def measure(
     state: State, rng: np.random.Generator, watch: Callable[[float], None] = lambda done: None
 ) -> tuple[Information, Sampling | None]:
-    curvature = information(roughened(state, watch), rng, watch)
+    curvature = information(state, rng, watch)
     return curvature, sampling(curvature, rng)
 
 

@@ -12,7 +12,7 @@ from speeddash.engine.fit import calibrate, restore
 from speeddash.engine.model import Spec, State
 from speeddash.engine.posterior import ability_likelihoods, ability_posteriors
 from speeddash.inference.errors import item_errors, mean_errors
-from speeddash.engine.information import information
+from speeddash.inference.information import information
 from speeddash.inference.sampling import sampling
 from speeddash.methods.chain.estimates import lay_out
 from speeddash.responses import NOT_PRESENTED, OMITTED

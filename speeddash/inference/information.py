@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from speeddash.arrays import Floats
-from speeddash.engine.hessians import Steps, Watch, cross_products, exact
+from speeddash.inference.hessians import Steps, Watch, cross_products, exact
 from speeddash.engine.model import State
 
 ENOUGH = 5
@@ -83,13 +83,6 @@ class Information:
         shared = (by_shared + sum(own @ cell.response for cell, own in pairs)) @ self.covariance
         own = [shared @ cell.response.T + own @ cell.own_covariance for cell, own in pairs]
         return shared, np.array(own)
-
-    def solve(self, gradient: Floats) -> Floats:
-        """The inverse of the information times a gradient by all the parameters."""
-        model = self.state.model
-        by_shared = self.steps.gather(gradient[: model.shared.size])
-        shared, own = self.moves(by_shared, model.own(gradient))
-        return self.steps.spread(np.concatenate([shared, own.ravel()]))
 
 
 def information(
