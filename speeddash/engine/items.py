@@ -120,7 +120,7 @@ def _known(intercept: Floats, lowest: int, ranks: int, step: float, known: Float
         known[r] = r * step + intercept[lowest + r]
         best = max(best, known[r])
     for r in range(ranks):
-        known[r] = np.exp(max(known[r] - best, _LEAST_LOGIT))
+        known[r] = np.exp(max(known[r] - best, _LEAST_LOGIT)) if known[r] < best else 1.0
         total += known[r]
     for r in range(ranks):
         known[r] /= total

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.linalg import eigh
 
 from speeddash.arrays import Floats
-from speeddash.inference.hessians import Steps, Watch, cross_products, exact
 from speeddash.engine.model import State
+from speeddash.inference.hessians import Steps, Watch, cross_products, exact
 
 ENOUGH = 5
 """Examinees a parameter, from which cross-products can stand in for the Hessian."""
@@ -120,5 +120,3 @@ def positive(curvature: Floats, prior: Floats) -> Floats:
         vectors = prior @ vectors
         return (vectors * np.maximum(values, 0.5)) @ vectors.T
     return curvature
-
-

@@ -92,7 +92,7 @@ def analyze(
 
 
 def reviewed(data: Responses, settings: Settings, intervals: bool = True) -> Review:
-    """All stages in one go, except that item fit is left until someone asks for it."""
+    """All stages in one go, except that the third is left until someone asks for its tables."""
     parts = _samples(data, settings)
     estimates = _estimate(parts, silent)
     uncertainty = _quantify(parts, estimates, silent) if intervals else None
@@ -112,11 +112,11 @@ def quantify(
 
 
 def diagnose(data: Responses, settings: Settings, estimates: Results) -> Results:
-    """The third stage: item fit, which no verdict waits for."""
+    """The third stage: item fit and the other models, which no verdict waits for."""
     review = _review(data, settings, _samples(data, settings), estimates, None)
-    scales = (fit.scale for fit in review.fits.values())
+    tables = ((fit.scale and fit.scale.item_fit, fit.models) for fit in review.fits.values())
     with serial_blas():
-        return tuple(one.item_fit() if one and one.item_fit else None for one in scales)
+        return tuple(tuple(table() if table else None for table in pair) for pair in tables)
 
 
 def assemble(
@@ -128,12 +128,13 @@ def assemble(
 ) -> Review:
     """The review, from the results of the stages that have run so far."""
 
-    def diagnosed(fit: Fit, table: Any) -> Fit:
-        item_fit = None if table is None else table.copy
-        return replace(fit, scale=fit.scale and replace(fit.scale, item_fit=item_fit))
+    def diagnosed(fit: Fit, tables: Any) -> Fit:
+        item_fit, models = (None if table is None else table.copy for table in tables)
+        scale = fit.scale and replace(fit.scale, item_fit=item_fit)
+        return replace(fit, scale=scale, models=models)
 
     review = _review(data, settings, _samples(data, settings), estimates, uncertainty)
-    fits = map(diagnosed, review.fits.values(), diagnostics or repeat(None))
+    fits = map(diagnosed, review.fits.values(), diagnostics or repeat((None, None)))
     return replace(review, fits=dict(zip(review.fits, fits, strict=True)))
 
 

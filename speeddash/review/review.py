@@ -175,8 +175,8 @@ class Review:
 
     @property
     def models(self) -> pd.DataFrame | None:
-        """The models side by side; None until the intervals are in."""
-        return self.fit.models
+        """The models side by side; None while the page waits for them, or if there are none."""
+        return self.fit.models() if self.fit.models else None
 
     @property
     def switching_test(self) -> GuessingTest | None:

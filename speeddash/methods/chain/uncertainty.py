@@ -46,7 +46,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
     fit, design, seed = estimates.fit, lay_out(sample, estimates.passages), sample.settings.seed
     rng = np.random.default_rng(seed)
     watch = stage(progress, 0, 0.25, "Measuring the uncertainty")
-    measured = measure(roughened(restore(design, fit), watch), rng, watch)
+    measured = measure(restore(design, fit), rng, watch)
     watch = stage(progress, 0.25, 0.5, "Testing whether anyone guessed")
     guessing = guessing_test(design, estimates.ordinary, fit, rng, watch)
 
@@ -74,7 +74,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
 def measure(
     state: State, rng: np.random.Generator, watch: Callable[[float], None] = lambda done: None
 ) -> tuple[Information, Sampling | None]:
-    curvature = information(state, rng, watch)
+    curvature = information(roughened(state, watch), rng, watch)
     return curvature, sampling(curvature, rng)
 
 
