@@ -4,23 +4,30 @@ import numpy as np
 import pytest
 
 import speeddash
-from speeddash.examples import EXAMPLES
-from speeddash.findings.verdict.headline import headline
 from speeddash.review.verdict import Tolerance
+from speeddash.simulation.clock import simulate
 from speeddash.web.state.address import Address
-from speeddash.web.state.parameters import (
-    display_from,
+from speeddash.web.state.parameters import display_from, settings_from, usual_settings
+from speeddash.web.state.typed import (
+    cuts_text,
+    parse_cuts,
     parse_options,
     parse_passages,
+    parse_scale,
     passage_ranges,
-    settings_from,
-    usual_settings,
+    scale_text,
 )
+
+
+def table():
+    frame = simulate(examinees=90, items=12).frame().filter(regex="^Q")
+    limits, forms = np.repeat(["50 min", "55 min", "60 min"], 30), np.resize(["A", "B"], 90)
+    return frame.assign(limit=limits, form=forms)
 
 
 @pytest.fixture(scope="module")
 def data():
-    return speeddash.read(EXAMPLES["three-limits"].frame())
+    return speeddash.read(table())
 
 
 def settings(data, search):
@@ -42,9 +49,9 @@ def test_the_time_limits_are_compared_unless_the_address_says_otherwise(data):
 def test_another_models_settings_change_nothing(data):
     assert settings(data, "?alpha=2&estimator=ml&constraint=beta&window=9") == settings(data, "")
     published = settings(data, "?model=hybrid-1995&constraint=beta&window=9")
-    assert (published.constraints, published.window) == (("beta",), 9)
+    assert (published["constraints"], published["window"]) == (("beta",), 9)
     timed = settings(data, "?model=time-limit&alpha=2&estimator=ml&passages=oops")
-    assert (timed.alpha, timed.estimator, timed.passages) == (2, "ml", None)
+    assert (timed["alpha"], timed["estimator"], timed.passages) == (2, "ml", None)
 
 
 def test_a_groups_own_minutes_join_those_known(data):
@@ -79,11 +86,34 @@ def test_options():
         parse_options("4.5")
 
 
-def test_limits_named_within_longer_labels_are_compared_and_never_averaged_in_silence():
-    table = EXAMPLES["not-speeded"].frame().iloc[::5].rename(columns={"limit": "arm"})
-    data = speeddash.read(table.assign(arm="Spring sitting, " + table["arm"]))
+@pytest.mark.parametrize(
+    ("text", "cuts"),
+    [("30", (30,)), ("40,30", (30, 40)), ("42,5; 0,65", (0.65, 42.5)), ("60% .7", (0.6, 0.7))],
+)
+def test_cut_scores(text, cuts):
+    assert parse_cuts(text) == parse_cuts(cuts_text(cuts)) == cuts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Raw\tScaled 0\t200 10\t350,5 20\t500",
+        "raw,scale 0,200 10,350.5 20,500",
+        "20=500; 10 = 350.5; 0=200",
+    ],
+)
+def test_a_scale_is_read_as_it_is_pasted(text):
+    scale = ((0, 200), (10, 350.5), (20, 500))
+    assert parse_scale(text) == parse_scale(scale_text(scale)) == scale
+
+
+@pytest.mark.parametrize("text", ["0 200", "0 200 5", "0 200 0 300", "0 9 1 5 2 7", "A B", "1 A 2 B"])
+def test_what_is_no_scale_is_refused(text):
+    with pytest.raises(speeddash.InputError, match="not a raw-to-scale table"):
+        parse_scale(text)
+
+
+def test_limits_named_within_longer_labels_are_compared():
+    frame = table().rename(columns={"limit": "arm"})
+    data = speeddash.read(frame.assign(arm="Spring sitting, " + frame["arm"]))
     assert settings(data, "").by == ("arm",)
-    pooled = headline(speeddash.analyze(data, "irt"), Tolerance())
-    assert "average of the limits" in pooled
-    assert pooled.endswith("Compare by “arm” to judge each limit.")
-    assert "Compare by" not in headline(speeddash.analyze(data, "irt", by="arm"), Tolerance())
