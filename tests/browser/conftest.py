@@ -45,3 +45,14 @@ def visit(browser):
 def dashboard(visit, server):
     """The Start page of the shared server."""
     return visit(server.address).open()
+
+
+@pytest.fixture
+def reviewing(dashboard, tmp_path):
+    """Uploads a table as a study of its own, and gives its Verdict view."""
+
+    def verdict(table, name="spring"):
+        table.to_csv(tmp_path / f"{name}.csv", index=False)
+        return dashboard.upload(tmp_path / f"{name}.csv").press("See the verdict")
+
+    return verdict

@@ -127,6 +127,11 @@ class Dashboard:
             locator.click()
         return download.value
 
+    def conditions(self):
+        """The verdict in each row of the table of conditions."""
+        rows = self.page.locator(".condition").all()
+        return {r.locator(".name").inner_text(): r.locator(".badge").inner_text() for r in rows}
+
     def chart(self, key):
         """The traces and layout that plotly holds for a finding."""
         self.page.locator(f"#card-{key}").scroll_into_view_if_needed()

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from speeddash.simulation.clock import Group, simulate_sections
+from speeddash.simulation.clock import simulate as simulate_clock
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
 
 
@@ -19,3 +21,24 @@ def write_study(path, shares, size=300, items=40, names=None, **more):
     table.insert(0, "id", [f"cand-{row:05}" for row in range(len(table))])
     table.to_csv(path, index=False, float_format="%.0f")
     return path
+
+
+def three_limits(**more):
+    """A limit that is far too short, one that is short, and an ample one; and a site for each."""
+    limits = (Group("a"), Group("b", time=1.1), Group("c", time=2))
+    sitting = simulate_clock(examinees=900, items=40, minutes=40, groups=limits, **more)
+    table = sitting.frame().drop(columns="group")
+    return table.assign(site=np.resize(["North", "South"], len(table)))
+
+
+def timed():
+    """Item times under a limit of 30 minutes, which the file does not state."""
+    table = simulate_clock(examinees=400, items=30, minutes=30).frame(times=True)
+    return table.drop(columns="limit", errors="ignore")
+
+
+def sectioned():
+    """Item times in two sections: Maths has time to spare in 45 minutes, Reading lacks it in 19."""
+    sections = {"Maths": {"minutes": 45}, "Reading": {"minutes": 19}}
+    battery = simulate_sections(sections, examinees=400, items=20)
+    return battery.frame(times=True).drop(columns="limit", errors="ignore")

@@ -29,7 +29,7 @@ def test_axe_finds_nothing_serious(visit, server, scheme, views):
     assert not serious(page)
     for view in views:
         assert not serious(dashboard.view(view).page), view
-    assert not serious(dashboard.press("Present").page)
+    assert not serious(dashboard.press("Present").press("Edit slides").page)
     assert not serious(dashboard.open().page)
 
 
@@ -51,6 +51,12 @@ def test_the_keyboard_alone_reaches_a_verdict(dashboard):
     expect(page.get_by_role("link", name="Verdict", exact=True)).to_be_focused()
     tab_to("Technical")
     expect(page.locator("#card-convergence")).to_be_visible()
+
+
+def test_a_narrow_screen_never_scrolls_sideways(visit, server):
+    dashboard = visit(server.address, width=390, height=800).open().example("Three limits")
+    for view in ("Verdict", "Who and when", "Scores", "Plan"):
+        assert dashboard.view(view).page.evaluate("document.body.scrollWidth") <= 390, view
 
 
 def test_the_theme_turns_the_charts_too_and_is_remembered(dashboard):

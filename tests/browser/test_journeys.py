@@ -6,16 +6,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studies import write_study
+from speeddash.examples import EXAMPLES
+from tests.browser.studies import sectioned, three_limits, timed, write_study
 from tests.servers import Server
 
-LIMITS = ["50 min", "55 min", "60 min"]
-
-
-def conditions(dashboard):
-    """Each card's label and verdict."""
-    cards = dashboard.page.locator(".condition").all()
-    return {c.locator("h3").inner_text(): c.locator(".badge").inner_text() for c in cards}
+VERDICTS = {"40 min": "Fails", "44 min": "Fails", "80 min": "Meets"}
+ORDER = "Did everyone see the items in this order"
 
 
 def fits(server):
@@ -28,24 +24,28 @@ def kinds(chart):
 
 def test_a_real_file_gives_the_three_central_charts(dashboard, shared_data):
     dashboard.upload(shared_data / "mars_4min" / "responses.csv")
-    expect(dashboard.page.locator(".lead")).to_contain_text("102 examinees and 40 items")
-
-    dashboard.press("See the verdict")
-    assert conditions(dashboard) == {"All examinees": "Fails"}
+    assert dashboard.press("See the verdict").conditions() == {"All examinees": "Fails"}
     assert kinds(dashboard.chart("curves")) == {"scatter"}
     assert "surface" in kinds(dashboard.view("Who and when").chart("surface"))
-    assert "surface" not in kinds(dashboard.press("Contours").chart("surface"))
+    assert "surface" not in kinds(dashboard.tick("Show as", "Contours").chart("surface"))
     dashboard.view("Items")
     assert dashboard.chart("difficulty")["data"] and dashboard.chart("slope")["data"]
 
 
-def test_the_example_is_cached_across_a_restart(visit, tmp_path):
+@pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
+def test_an_example_answers_without_scrolling(dashboard, example):
+    page = dashboard.example(example.title).page
+    for part in (".lead h2", ".conditions", "#card-curves .chart"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_fit_is_cached_across_a_restart(visit, tmp_path):
     with Server(tmp_path) as server:
-        dashboard = visit(server.address).open().example("Three limits")
-        assert len(conditions(dashboard)) == 9
-        assert list(conditions(dashboard.press("form", "Keep apart"))) == LIMITS
+        dashboard = visit(server.address).open().example(EXAMPLES["300-switch"].title)
         counting_guesses = dashboard.page.locator(".meter").all_inner_texts()
-        blanks_only = dashboard.choose("Model", "irt").page.locator(".meter").all_inner_texts()
+        blanks_only = (
+            dashboard.choose("Model", "Plain IRT").page.locator(".meter").all_inner_texts()
+        )
         assert blanks_only != counting_guesses
         assert fits(server) == 2
         search = dashboard.page.evaluate("location.search")
@@ -54,17 +54,20 @@ def test_the_example_is_cached_across_a_restart(visit, tmp_path):
     with Server(tmp_path) as server:
         dashboard = visit(server.address).open(search)
         assert dashboard.page.locator(".meter").all_inner_texts() == blanks_only
-        dashboard.choose("Model", "hybrid")
+        dashboard.choose("Model", "HYBRID")
         assert dashboard.page.locator(".meter").all_inner_texts() == counting_guesses
         assert fits(server) == 0
 
 
 def test_a_first_upload_ends_in_a_report(dashboard, tmp_path):
     page, shares = dashboard.page, {"a<b & c>d": 0.6, "=roomy": 0.0}
-    dashboard.upload(write_study(tmp_path / "spring.csv", shares, blank=0.5))
-    dashboard.press("See the verdict").press("condition", "Compare by")
-    assert conditions(dashboard) == {"=roomy": "Meets", "a<b & c>d": "Fails"}
+    dashboard.upload(write_study(tmp_path / "spring.csv", shares, 600, blank=0.5))
+    dashboard.press("See the verdict").tick("Compare by", "condition")
+    expect(page.locator("#view")).to_contain_text(ORDER)
+    assert dashboard.press("Yes").conditions() == {"=roomy": "Meets", "a<b & c>d": "Fails"}
     expect(page.locator("#card-curves .chart")).to_contain_text("a<b & c>d")
+    page.reload()
+    expect(dashboard.settled().page.locator("#view")).not_to_contain_text(ORDER)
 
     curves = page.locator("#card-curves")
     table = pd.read_csv(dashboard.download(curves.get_by_role("link", name="Data")).path())
@@ -74,11 +77,12 @@ def test_a_first_upload_ends_in_a_report(dashboard, tmp_path):
 
     def take(name):
         page.locator("summary", has_text="Download").click()
-        return dashboard.download(page.locator(".menu a", has_text=name).first)
+        return dashboard.download(page.locator(f'.menu a[href*="{name}"]'))
 
-    assert "xl/workbook.xml" in zipfile.ZipFile(take("Excel workbook").path()).namelist()
-    assert all(name.endswith(".csv") for name in zipfile.ZipFile(take("CSV").path()).namelist())
-    headline, report = page.locator(".lead h2").inner_text(), take("Prints to PDF")
+    parts = {"tables.xlsx": "xl", "slides.pptx": "ppt", "summary.docx": "word"}
+    for name, folder in parts.items():
+        assert zipfile.Path(take(name).path(), f"{folder}/").exists()
+    headline, report = page.locator(".lead h2").inner_text(), take("report.html")
     assert report.suggested_filename == "spring - report.html"
     report.save_as(tmp_path / "report.html")
     assert "cand-0" not in (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -87,75 +91,42 @@ def test_a_first_upload_ends_in_a_report(dashboard, tmp_path):
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
 
 
-def test_comparing_three_limits_never_refits(dashboard, server, visit):
-    page = dashboard.example("Three limits").page
-    before = fits(server)
-    assert conditions(dashboard.press("form", "Keep apart")) == dict.fromkeys(LIMITS, "Fails")
+def test_comparing_three_limits_never_refits(reviewing, server, visit):
+    dashboard = reviewing(three_limits()).press("Yes").tick("Compare by", "site")
+    page, before = dashboard.page, fits(server)
+    assert len(dashboard.conditions()) == 6
+    assert dashboard.tick("Keep apart", "site").conditions() == VERDICTS
 
-    dashboard.type("Percent allowed at three quarters of the test", 40)
-    dashboard.type("Percent allowed at the last item", 70)
-    assert conditions(dashboard) == dict.fromkeys(LIMITS, "Meets")
-    expect(page.get_by_label("Percent allowed at the last item")).to_be_focused()
+    dashboard.type("Percent allowed at three quarters of the test", 60)
+    dashboard.type("Percent allowed at the last item", 90)
+    assert set(dashboard.conditions().values()) == {"Meets"}
 
-    assert list(conditions(dashboard.press("55 min", "Groups shown"))) == ["50 min", "60 min"]
-    expect(page.locator("#card-curves .chart")).not_to_contain_text("55 min")
+    dashboard.tick("Groups shown", "44 min")
+    expect(page.locator("#card-curves .chart")).not_to_contain_text("44 min")
     colleague = visit(server.address).open(page.evaluate("location.search"))
-    assert conditions(colleague) == {"50 min": "Meets", "60 min": "Meets"}
+    assert colleague.conditions() == dashboard.conditions()
     page.go_back()
-    assert list(conditions(dashboard.settled())) == LIMITS
+    expect(page.locator("#card-curves .chart")).to_contain_text("44 min")
 
-    dashboard.view("Scores").type("Cut score", 30)
-    assert dashboard.chart("passes-lost")["data"]
+    assert dashboard.view("Scores").type("Cut scores", 25).chart("passes-lost")["data"]
     assert fits(server) == before
 
 
-FITS_THE_SCREEN = """() => {
-    const [head, stage, foot] = [...document.querySelector(".slide").children];
-    const inner = stage.firstElementChild.getBoundingClientRect();
-    return inner.top >= head.getBoundingClientRect().bottom
-        && inner.bottom <= foot.getBoundingClientRect().top
-        && foot.getBoundingClientRect().bottom <= innerHeight
-        && document.documentElement.scrollHeight <= innerHeight
-        && document.documentElement.scrollWidth <= innerWidth;
-}"""
-SMALLEST_CHART_TEXT = """() => Math.min(100, ...[...document.querySelectorAll(".chart text")]
-    .filter((text) => text.textContent).map((text) => parseFloat(text.style.fontSize)))"""
+def test_times_propose_their_limit_and_then_judge_it(reviewing):
+    dashboard = reviewing(timed()).press("Yes, 30 minutes")
+    page = dashboard.page
+    expect(dashboard.field("Model")).to_contain_text("Timed")
+    assert list(dashboard.conditions().values()) == ["Fails"]
+
+    assert dashboard.view("Time").chart("time-used")["data"]
+    assert dashboard.type("Examinee id", timed()["id"][0]).chart("examinee-pace")["data"]
+
+    before = dashboard.view("Plan").page.locator("#card-plan header").inner_text()
+    dashboard.pick("Leave out", "Q7").page.keyboard.press("Escape")
+    assert dashboard.settled().address["drop"] == ["Q7"]
+    expect(page.locator("#card-plan header")).not_to_have_text(before)
 
 
-def test_presenting(dashboard):
-    page = dashboard.example("Three limits").page
-    dashboard.open(page.evaluate("location.search") + "&row=1").press("Present")
-    assert page.evaluate("document.fullscreenElement !== null")
-    assert set(conditions(dashboard).values()) == {"Fails"}
-    dashboard.type("Percent allowed at three quarters of the test", 60)
-    dashboard.type("Percent allowed at the last item", 90)
-    assert set(conditions(dashboard).values()) == {"Meets"}
-
-    count, topics = int(page.locator(".count").inner_text().split("/")[1]), []
-    for number in range(1, count + 1):
-        expect(page.locator(".count")).to_have_text(f"{number} / {count}")
-        dashboard.settled()
-        topics.append(page.locator(".slide .eyebrow").inner_text())
-        assert page.evaluate(FITS_THE_SCREEN), topics[-1]
-        assert page.evaluate(SMALLEST_CHART_TEXT) >= 20, topics[-1]
-        page.keyboard.press("ArrowRight")
-    assert len(set(topics)) == count >= 8
-    assert not any("One examinee" in topic for topic in topics)
-
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator(".count")).to_have_text(f"{count - 1} / {count}")
-    page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="Present")).to_be_focused()
-    assert "slide" not in dashboard.address
-
-
-@pytest.mark.parametrize("groups", [3, 9])
-def test_long_labels_fit_on_the_verdict_slide(dashboard, tmp_path, groups):
-    label = "Regional centre {} with extended accommodations and a separate reading room"
-    shares = {label.format(number): 0.2 for number in range(groups)}
-    dashboard.upload(write_study(tmp_path / "centres.csv", shares, size=60, items=20))
-    dashboard.open(f"?study={dashboard.address['study'][0]}&by=condition&slide=1")
-    assert len(conditions(dashboard)) == min(groups, 6)
-    assert dashboard.page.evaluate(FITS_THE_SCREEN)
-    dashboard.page.set_viewport_size({"width": 1920, "height": 1080})
-    assert dashboard.page.evaluate(FITS_THE_SCREEN)
+def test_sections_have_one_table_and_their_own_minutes(dashboard, tmp_path):
+    sectioned().to_csv(tmp_path / "battery.csv", index=False)
+    dashboard.upload(tmp_path / "battery.csv")

@@ -12,7 +12,7 @@ def tight():
     """Two limits under which most stop early, so that every model can answer."""
     groups = (Group("a"), Group("b", time=1.1))
     data = simulate(examinees=240, items=16, short=0.7, groups=groups).responses()
-    site = pd.Categorical(np.resize(["North", "South"], len(data.ids)))
+    site = pd.Categorical(np.resize(["North", "North", "South", "South"], len(data.ids)))
     return replace(data, columns=data.columns.assign(site=site))
 
 
@@ -20,7 +20,7 @@ def tight():
 def timed():
     """With item times, and a limit that the file does not state."""
     data = simulate(examinees=300, items=16, minutes=15).responses(times=True, time_used=True)
-    site = pd.Categorical(np.resize(["North", "South"], len(data.ids)))
+    site = pd.Categorical(np.resize(["North", "North", "South", "South"], len(data.ids)))
     return replace(data, columns=pd.DataFrame({"site": site}), limit_column=None)
 
 

@@ -45,8 +45,8 @@ def test_one_limit_for_everyone_replaces_those_of_groups(tight):
         ({"view": "who", "ability_low": 1}, "Highest ability", "4"),
         ({"view": "scores", "cut": "9;60 %  7,5"}, "Cut scores", "60%, 7.5, 9"),
         ({"view": "scores", "cut": "many"}, "Cut scores", ""),
-        ({"model": "hybrid-1995", "window": 0}, "Switch points", "20"),
-        ({"model": "time-limit", "alpha": -2}, "Scale (alpha)", "1"),
+        ({"model": "hybrid-1995", "window": 0}, "Late switch points", "20"),
+        ({"model": "time-limit", "alpha": -2}, "Scale parameter alpha", "1"),
     ],
 )
 def test_a_box_shows_what_the_address_came_to(tight, address, label, shown):

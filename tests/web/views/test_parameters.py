@@ -107,7 +107,9 @@ def test_a_scale_is_read_as_it_is_pasted(text):
     assert parse_scale(text) == parse_scale(scale_text(scale)) == scale
 
 
-@pytest.mark.parametrize("text", ["0 200", "0 200 5", "0 200 0 300", "0 9 1 5 2 7", "A B", "1 A 2 B"])
+@pytest.mark.parametrize(
+    "text", ["0 200", "0 200 5", "0 200 0 300", "0 9 1 5 2 7", "A B", "1 A 2 B"]
+)
 def test_what_is_no_scale_is_refused(text):
     with pytest.raises(speeddash.InputError, match="not a raw-to-scale table"):
         parse_scale(text)
