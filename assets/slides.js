@@ -18,8 +18,20 @@
       requestAnimationFrame(() => document.getElementById("present")?.focus());
     }
     slides = count;
-    requestAnimationFrame(fit);
+    requestAnimationFrame(() => {
+      fit();
+      refocus();
+    });
   };
+
+  // Moving a slide redraws its row, and the keyboard stays on the button that moved it.
+  let pressed;
+  function refocus() {
+    if (document.activeElement !== document.body) return;
+    const buttons = [...document.querySelectorAll(".arranging li button")];
+    const same = buttons.find((button) => pressed && button.ariaLabel === pressed);
+    (same ?? buttons.find((button) => button.ariaCurrent === "true"))?.focus();
+  }
 
   function resize() {
     const zoom = Math.min(innerWidth / 1280, innerHeight / 720);
@@ -39,6 +51,7 @@
   addEventListener("click", ({ target, detail }) => {
     // Where full screen is refused, the slides still fill the window.
     if (target.closest("#present")) document.documentElement.requestFullscreen?.().catch(() => {});
+    pressed = target.closest("button")?.ariaLabel;
     const button = target.closest("[data-turn]");
     if (button) turn(Number(button.dataset.turn));
     // After a click of the mouse, the space bar goes forward whichever button that was.

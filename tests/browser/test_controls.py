@@ -68,9 +68,9 @@ def test_who_and_when_has_its_controls(limits):
     surface = page.locator("#card-surface .js-plotly-plot")
     camera = "(chart) => chart.layout.scene.camera.eye"
     first, box = surface.evaluate(camera), surface.bounding_box()
-    page.mouse.move(box["x"] + 400, box["y"] + 200)
+    surface.hover()
     page.mouse.down()
-    page.mouse.move(box["x"] + 500, box["y"] + 220, steps=4)
+    page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + 200, steps=4)
     page.mouse.up()
     limits.settled()
     turned = surface.evaluate(camera)

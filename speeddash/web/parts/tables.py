@@ -17,6 +17,8 @@ ROW_HEIGHT, LETTER_WIDTH, CELL_PADDING = 32, 7.6, 26
 """In pixels."""
 LONGEST_LINE = 36
 """Letters. A longer cell wraps."""
+LONGEST_FIGURE = 14
+"""Letters. On a slide, a column of shorter cells is set to the right, as numbers are."""
 
 
 def table(
@@ -40,7 +42,8 @@ def table(
     fields, columns = {}, []
     for index, (name, column) in enumerate(shown.items()):
         text = texts.iloc[: len(shown), index].tolist()
-        numeric = _is_numeric(column)
+        column = column.infer_objects()
+        numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
         # Ranks are plain numbers, whatever the values are: infinite, missing or text.
         fields[f"rank{index}"] = _ranks(column if numeric else _naturally(column))
         fields[f"text{index}"] = text
@@ -77,14 +80,15 @@ def grid(
     )
 
 
-def plain_table(values: pd.DataFrame, texts: pd.DataFrame) -> Component:
-    """For a slide, where a table is a picture: `texts`, the first rows of `values`, unsorted."""
-    sides = ["number" if _is_numeric(column) else "" for _, column in values.items()]
+def plain_table(texts: pd.DataFrame, total: int) -> Component:
+    """For a slide, where a table is a picture: `texts` are the first of its `total` rows."""
+    figures = [column.str.len().max() <= LONGEST_FIGURE for _, column in texts.items()]
+    sides = ["", *("number" if figure else "" for figure in figures[1:])]
 
     def row(cell: type[html.Th | html.Td], cells: Any) -> Component:
         return html.Tr([cell(one, className=side) for one, side in zip(cells, sides, strict=True)])
 
-    cut = f"The first {len(texts)} of {len(values):,} rows." if len(texts) < len(values) else None
+    cut = f"The first {len(texts)} of {total:,} rows." if len(texts) < total else None
     head, body = row(html.Th, texts.columns), [row(html.Td, cells) for cells in texts.to_numpy()]
     return html.Table([html.Caption(cut), html.Thead(head), html.Tbody(body)], className="plain")
 
@@ -103,11 +107,6 @@ def _column(index: int, name: str, text: list[str], numeric: bool) -> dict[str, 
     if longest > LONGEST_LINE:
         column |= {"wrapText": True, "autoHeight": True, "flex": longest * LETTER_WIDTH}
     return column | ({"type": "rightAligned"} if numeric else {})
-
-
-def _is_numeric(column: pd.Series) -> bool:
-    column = column.infer_objects()
-    return is_numeric_dtype(column) and not is_bool_dtype(column)
 
 
 def _naturally(labels: pd.Series) -> pd.Series:

@@ -55,7 +55,7 @@ def _body(page: Page, shown: Slide) -> Component | None:
         return graph(finding.figure(), finding.key, finding.title, fills=True)
     if finding.table.empty:
         return None
-    return plain_table(finding.table, finding.formatted(MOST_ROWS))
+    return plain_table(finding.formatted(MOST_ROWS), len(finding.table))
 
 
 def _foot(deck: Deck, number: int, count: int) -> Component:

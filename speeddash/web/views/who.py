@@ -23,10 +23,15 @@ def render(page: Page) -> list[Component]:
         title="One examinee",
         question=question,
         control=examinee.picker(page),
-        served=bool(part.fit.scale) and page.display.examinee is None,
+        served=_places_switches(part) and page.display.examinee is None,
     )
     prompts = [*_subgroups(page, part), _ability(page, part), one]
     return answers(page, {"surface": _surface(page, part)}, prompts)
+
+
+def _places_switches(part: Review) -> bool:
+    """Whether the model says where each examinee ran out of time, and how able they are."""
+    return bool(part.fit.scale) and part.method.sees_guessing
 
 
 def _surface(page: Page, part: Review) -> Component | None:
@@ -38,7 +43,7 @@ def _surface(page: Page, part: Review) -> Component | None:
         shape = field("Show as", ["Contours"], "This screen cannot show it in 3-D.")
     chosen = "shown" if display.ridge else "hidden"
     ridge = segments("Those who had enough time", "ridge", RIDGES, chosen)
-    return toolbar(shape, ridge if part.fit.scale else None)
+    return toolbar(shape, ridge if _places_switches(part) else None)
 
 
 def _ability(page: Page, part: Review) -> Prompt:
@@ -52,7 +57,7 @@ def _ability(page: Page, part: Review) -> Prompt:
     hint = "0 is average, and two in three examinees lie between -1 and 1."
     control = field("Ability", [low, "to", high, clear], hint)
     question = "Give a range to see the curves for those examinees alone, such as near a pass mark."
-    served = bool(part.fit.scale) and not chosen
+    served = _places_switches(part) and not chosen
     return Prompt("ability-range", "A range of ability", question, control, served)
 
 
