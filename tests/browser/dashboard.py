@@ -27,9 +27,9 @@ class Dashboard:
     def __init__(self, browser, address, width=1280, height=720, **options):
         self.url, self.faults = address.partition("?")[0], []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        self.context.set_default_timeout(PATIENCE)
+        self.context.set_default_timeout(20_000)
         self.context.request.get(address)
-        expect.set_options(timeout=30_000)
+        expect.set_options(timeout=15_000)
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))

@@ -45,7 +45,8 @@ def _section(page: Page) -> Component | None:
         chosen = page.part.section
     except InputError:
         chosen = page.display.section or ""
-    return select("Section", "section", {name: name for name in page.data.sections}, chosen)
+    sections = {name: name for name in page.data.sections}
+    return select("Section", "section", sections, chosen, resets=["plan_items"])
 
 
 def _compare(page: Page) -> Component:

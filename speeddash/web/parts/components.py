@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from speeddash.responses import Note
 from speeddash.web.parts.controls import Native
+from speeddash.web.parts.wording import for_the_page
 
 MAX_ROWS = 2000
 
@@ -31,7 +32,7 @@ def panel(title: str, *children: Any, hint: str = "") -> Component:
 
 def notice(text: str, kind: str = "info", *actions: Component) -> Component:
     role = "alert" if kind == "error" else "note"
-    return html.Div([html.P(text), *actions], className=f"notice {kind}", role=role)
+    return html.Div([html.P(for_the_page(text)), *actions], className=f"notice {kind}", role=role)
 
 
 def notes(found: Iterable[Note]) -> Component:
@@ -95,7 +96,12 @@ def table(
 
 def empty(title: str, text: str, *actions: Component, symbol: str = "info") -> Component:
     """What stands in for a view that has nothing to show, and the way on."""
-    parts = [icon(symbol), html.H2(title), html.P(text), html.Div(list(actions), className="row")]
+    parts = [
+        icon(symbol),
+        html.H2(title),
+        html.P(for_the_page(text)),
+        html.Div(list(actions), className="row"),
+    ]
     return html.Div(parts, className="empty panel")
 
 

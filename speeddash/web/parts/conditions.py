@@ -24,7 +24,7 @@ def conditions(page: Page) -> Component:
     review, display = page.review, page.display
     found = rows(review, display)
     scales = [_scale(checks) for checks in zip(*(row.checks for row in found), strict=True)]
-    colors, lost = display.colors(page.part), any(row.lost for row in found)
+    colors, lost = display.colors(review.with_units), any(row.lost for row in found)
     bodies = []
     for section, own in groupby(found, lambda row: row.section):
         lines = [_line(row, colors.get(row.label, ""), scales, lost, review) for row in own]

@@ -9,11 +9,12 @@ from speeddash.conditions.minutes import column_of_limits
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
 from speeddash.findings.deck import Deck
-from speeddash.findings.display import Cut, Display
+from speeddash.findings.display import Display
 from speeddash.memo import remembered
 from speeddash.methods.method import Setting
 from speeddash.methods.registry import METHODS
 from speeddash.responses import Responses
+from speeddash.review.cost import Cut
 from speeddash.review.suitability import Suitability, suitability
 from speeddash.review.verdict import Tolerance
 from speeddash.settings import Settings, Value

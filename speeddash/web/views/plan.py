@@ -1,31 +1,58 @@
-"""What if we change it? Sliders for the minutes and the items, which never refit."""
+"""What if we change it? Controls for the minutes and the items, which never refit."""
 
 from dash import html
 from dash.development.base_component import Component
 
 from speeddash.errors import InputError
-from speeddash.findings.plan.projection import chosen
-from speeddash.review.planner import items_in_reach, minutes_in_reach, minutes_step
-from speeddash.web.frame.further import minutes
+from speeddash.findings import words
+from speeddash.findings.plan.choice import Choice, choice
 from speeddash.web.parts.cards import answers
 from speeddash.web.parts.components import panel
-from speeddash.web.parts.controls import go, slider, toolbar
+from speeddash.web.parts.controls import go, multiple, slider, toolbar
+from speeddash.web.parts.minutes import minutes
 from speeddash.web.state.page import Page
+from speeddash.web.state.parameters import PLANNED_MINUTES
+
+CHANGES = ("plan_minutes", "plan_items", "drop")
+"""The parameters of a plan, or what they begin with."""
 
 
 def render(page: Page) -> list[Component]:
-    review, display = page.review, page.display
     try:
-        limit, items = chosen(review, display)
+        chosen = {name: choice(one, page.display) for name, one in page.review.sections.items()}
     except InputError as error:
-        return [panel("What was the time limit?", toolbar(*minutes(page, "view")), hint=str(error))]
-    limits, lengths = minutes_in_reach(review, items).tolist(), items_in_reach(review)
-    moved = display.plan_minutes or display.plan_items
-    sliders = toolbar(
-        slider("Minutes", "plan_minutes", limit, limits[0], limits[-1], minutes_step(review)),
-        slider("Items", "plan_items", items, lengths[0], lengths[-1]),
-    )
-    reset = go("Reset", "quiet", plan_minutes=None, plan_items=None) if moved else None
+        return [panel("What was the time limit?", toolbar(*minutes(page)), hint=str(error))]
+    changed = [name for name in page.address.values if name.startswith(CHANGES)]
+    reset = go("Reset", "quiet", **dict.fromkeys(changed)) if changed else None
+    controls = toolbar(*_minutes(chosen), _items(page, chosen[page.part.section]), reset)
     # Above the sentence, whose length would otherwise move a slider from under the pointer.
     question, *cards = answers(page)
-    return [question, html.Div([sliders, reset], className="row"), *cards]
+    return [question, html.Div(controls, className="panel planning"), *cards]
+
+
+def _minutes(chosen: dict[str, Choice]) -> list[Component]:
+    """Each section has a slider of its own, and none takes its minutes from another."""
+    several = len(chosen) > 1
+    return [
+        slider(
+            f"Minutes for {name}" if several else "Minutes",
+            PLANNED_MINUTES + name if several else "plan_minutes",
+            one.minutes,
+            *one.limits,
+            step=one.step,
+            unit="min",
+            sets={"section": name} if several else None,
+        )
+        for name, one in chosen.items()
+    ]
+
+
+def _items(page: Page, chosen: Choice) -> Component:
+    within = f" of {page.part.section}" if page.data.timed_sections else ""
+    if not chosen.by_name:
+        ends = chosen.lengths[0], chosen.lengths[-1]
+        return slider(f"Items{within}", "plan_items", chosen.items, *ends, unit="items")
+    # The list also holds those left out of other sections, which a change here must not forget.
+    names = dict.fromkeys([*page.part.data.item_names, *page.display.dropped])
+    hint = f"{words.count(chosen.items, 'item')}{within} remain." if page.display.dropped else ""
+    return multiple("Leave out", "drop", {n: n for n in names}, page.display.dropped, hint=hint)

@@ -7,6 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.errors import InputError
+from speeddash.review.cost.losses import has_losses
 from speeddash.web.parts.cards import Prompt, answers
 from speeddash.web.parts.components import fold, notice
 from speeddash.web.parts.controls import entry, select, toolbar
@@ -25,10 +26,15 @@ def render(page: Page) -> list[Component]:
     cuts = _box(page, "Cut scores", "cut", parse_cuts, cuts_text, hint)
     hint = "Paste two columns: points, and the score reported for them."
     scale = _box(page, "Raw-to-scale table", "scale", parse_scale, scale_text, hint)
-    control = html.Div([toolbar(cuts, scale), _by_form(page)], className="notes")
-    question = "Type the cut score to see how many would have passed with enough time."
-    served = bool(page.part.fit.losses) and not page.display.cuts
-    return answers(page, prompts=[Prompt("passes-lost", "Passes lost", question, control, served)])
+    control = html.Div([cuts, _by_form(page)], className="notes")
+    display, served = page.display, has_losses(page.review)
+    passes = "Type the cut score to see how many would have passed with enough time."
+    scaled = "If you report scaled scores, give their table to see the loss on that scale."
+    prompts = [
+        Prompt("passes-lost", "Passes lost", passes, control, served and not display.cuts),
+        Prompt("scale-lost", "On the reported scale", scaled, scale, served and not display.scale),
+    ]
+    return answers(page, prompts=prompts)
 
 
 def _by_form(page: Page) -> Component | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from speeddash.findings.display import Cut
+from speeddash.review.cost import Cut
 from tests.web.views.screens import Screen, text
 
 
