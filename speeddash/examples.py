@@ -24,7 +24,7 @@ class Example:
     settings: Settings
     frame: Callable[[], pd.DataFrame]
     """Makes the table, which `read` takes as it is."""
-    choices: Choices = field(default_factory=Choices)
+    choices: Choices = field(default_factory=lambda: Choices(order="known"))
     """What its owner would confirm about the file."""
 
     def csv(self) -> bytes:
@@ -79,9 +79,9 @@ _ABRUPT = {"cut off": 1.0, "guess": 2.0}
 
 
 def _which_limit() -> pd.DataFrame:
-    limits = (45, 55, 75)
+    limits = (45, 50, 70)
     groups = tuple(replace(one, time=limit / 45) for limit in limits for one in _LANGUAGES)
-    sitting = clock.simulate(seed=1, examinees=2400, minutes=45, habits=_ABRUPT, groups=groups)
+    sitting = clock.simulate(seed=2, examinees=3000, minutes=45, habits=_ABRUPT, groups=groups)
     return sitting.frame().rename(columns={"group": "language"})
 
 
@@ -99,7 +99,7 @@ def _with_times() -> pd.DataFrame:
     return sitting.frame(times=True).rename(columns={"group": "language"})
 
 
-_SECTIONS = {"Reading": (30, 30), "Writing": (20, 40), "Maths": (25, 50)}
+_SECTIONS = {"Reading": (30, 35), "Writing": (20, 40), "Maths": (25, 50)}
 """Items and minutes."""
 
 
@@ -110,7 +110,7 @@ def _sections() -> pd.DataFrame:
 
 
 def _shuffled() -> pd.DataFrame:
-    sitting = clock.simulate(seed=4, examinees=800, minutes=40, habits=_ABRUPT, shuffled=True)
+    sitting = clock.simulate(seed=4, examinees=800, minutes=45, habits=_ABRUPT, shuffled=True)
     return sitting.long()
 
 
@@ -126,8 +126,8 @@ EXAMPLES = {
     for example in (
         Example(
             "which-limit",
-            "45, 55 or 75 minutes?",
-            "Simulated: 2,400 examinees sat the same 40 items under one of three limits.",
+            "45, 50 or 70 minutes?",
+            "Simulated: 3,000 examinees sat the same 40 items under one of three limits.",
             Settings(by=("limit",), options=4),
             _which_limit,
         ),
@@ -149,12 +149,13 @@ EXAMPLES = {
                 section_minutes=tuple((name, limit) for name, (_, limit) in _SECTIONS.items()),
             ),
             _sections,
+            Choices(order="known", sections={f"{name}_1": name for name in _SECTIONS}),
         ),
         Example(
             "shuffled",
             "A different order for everyone",
-            "Simulated: 800 examinees each met 40 items in an order of their own, in 40 minutes.",
-            Settings(options=4, minutes=40),
+            "Simulated: 800 examinees each met 40 items in an order of their own, in 45 minutes.",
+            Settings(options=4, minutes=45),
             _shuffled,
         ),
         Example(
