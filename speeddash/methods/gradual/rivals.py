@@ -1,0 +1,157 @@
+"""The rivals that need a model: a gradual decline, and a final block with an ability of its own.
+
+They are fitted to a sample. With more examinees they would find misfit too slight to matter, and
+their bands would be narrower than their assumptions deserve.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.special import chdtrc
+
+from speeddash.arrays import Floats
+from speeddash.conditions.rivals import Rival
+from speeddash.conditions.sample import Sample
+from speeddash.engine.model import State
+from speeddash.methods.chain.estimates import MOST_FORMS
+from speeddash.methods.gradual.draws import Consequences, covariance, design_effect, drawn
+from speeddash.methods.gradual.model import Answers, Decline, Gradual
+from speeddash.responses import OMITTED
+
+MOST_EXAMINEES, EXAMINEES_A_CELL = 2000, 500
+DECLINE_LEVEL = 0.1
+"""Lenient, since a decline that is found only has to be allowed for."""
+BLOCK_LEVEL = 0.05
+BEYOND_BLOCK_LEVEL = 0.005
+"""Beside a final block, a decline must be this clear to be claimed."""
+SHORTEST_BLOCK = 3
+_DRAWS = 300
+
+_DECLINE, _TOPIC = "A gradual decline", "A final block on its own topic"
+_GROUPS = "Late items that differ between groups"
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    sample: Sample
+    ordinary: State
+    """The sample's fit with nobody switching."""
+    watch: Callable[[float], None]
+
+    def decline(self) -> Rival:
+        """What "meets" has to survive."""
+        if self.decline_p_value > DECLINE_LEVEL:
+            return Rival(_DECLINE, "Accuracy does not fall by degrees toward the end.")
+        affected, draws, points = self._curves(self._pressed, covariance(self._pressed))
+        return Rival(
+            _DECLINE,
+            "Some examinees grow less accurate toward the end, as when people hurry, or pass over "
+            "items and fill them in later. More may lack time than blanks and guesses show.",
+            high=np.quantile(draws, 0.975, axis=0),
+            affected=affected,
+            points=np.quantile(points, 0.975, axis=0),
+        )
+
+    def final_block(self) -> Iterator[Rival]:
+        """What guessing and hurrying have to survive. With own orders, no items are the last."""
+        design = self._answers.model.design
+        if len(design.orders) > MOST_FORMS:
+            return
+        topic = Rival(_TOPIC, "The last items call on the same ability as the others.")
+        groups = Rival(_GROUPS, "The last items are as hard for one group as for another.")
+        share = _block_start(self._answers)
+        both = self._fit(self._pressed, pressed=True, block=share)
+        if self._p_value(self._pressed, both) <= BLOCK_LEVEL:
+            topic, groups = self._found_block(both, share, topic, groups)
+        yield from (topic, groups) if design.n_groups > 1 else (topic,)
+
+    @cached_property
+    def decline_p_value(self) -> float:
+        return self._p_value(self._nobody, self._pressed)
+
+    def _found_block(
+        self, both: Decline, share: float, topic: Rival, groups: Rival
+    ) -> tuple[Rival, Rival]:
+        spread, blanks = covariance(both), self.sample.not_reached
+        affected, low = blanks, 0 * blanks
+        alone = self._fit(both, pressed=False, block=share)
+        if self._p_value(alone, both) <= BEYOND_BLOCK_LEVEL:
+            affected, draws, _ = self._curves(both, spread)
+            low = np.quantile(draws, 0.025, axis=0)
+        items = round((1 - share) * self._answers.model.design.longest)
+        if _means_differ(both, spread):
+            result = (
+                f"The last {items} items or so are harder for some groups than for others at equal "
+                "ability, which can pass for a lack of time."
+            )
+            remedy = "Analyse each group on its own, or add examinees' times to the file."
+            return topic, Rival(_GROUPS, result, remedy, low=low, affected=affected)
+        result = (
+            f"The last {items} items or so call on an ability of their own, as a separate topic "
+            "does, which can pass for a lack of time."
+        )
+        remedy = "If they are one topic, mark them as a passage. Or add examinees' times."
+        return Rival(_TOPIC, result, remedy, low=low, affected=affected), groups
+
+    @cached_property
+    def _rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.sample.settings.seed)
+
+    @cached_property
+    def _answers(self) -> Answers:
+        model = self.ordinary.model
+        size = max(MOST_EXAMINEES, EXAMINEES_A_CELL * len(model.design.cell_group))
+        return Answers(replace(model, design=model.design.sample(size, self._rng)).at(self.ordinary.x))
+
+    @cached_property
+    def _nobody(self) -> Decline:
+        return self._fit(None, pressed=False)
+
+    @cached_property
+    def _pressed(self) -> Decline:
+        return self._fit(self._nobody, pressed=True)
+
+    def _fit(self, start: Decline | None, pressed: bool, block: float | None = None) -> Decline:
+        return Gradual(self._answers, pressed, block).fit(start, self.watch)[0]
+
+    def _p_value(self, simpler: Decline, fuller: Decline) -> float:
+        """Each cell adds a parameter, which half the time rests at its boundary."""
+        design = self._answers.model.design
+        statistic = 2 * (simpler.misfit - fuller.misfit) / design_effect(design)
+        return float(chdtrc((len(design.cell_group) + 1) / 2, max(statistic, 0)))
+
+    def _curves(self, fit: Decline, spread: Floats) -> tuple[Floats, Floats, Floats]:
+        """The share affected, its draws, and draws of the points lost beyond the blanks."""
+        data, blanks = self.sample.data, self.sample.not_reached
+        lost = Consequences(fit, data.items["points"].to_numpy() * data.counted)
+        draws = drawn(fit, spread, _DRAWS, self._rng)
+        affected = (lost.affected(shares, blanks) for shares in (fit.shares, draws))
+        return next(affected), next(affected), lost.points_lost(draws, blanks)
+
+
+def _means_differ(fit: Decline, spread: Floats) -> bool:
+    """Wald's test of the cells' mean abilities on the final block."""
+    means, index = fit.shares.own["late_mean"], fit.gradual.population.layout.index("late_mean")
+    if fit.state.model.design.n_groups == 1:
+        return False
+    contrast = np.diff(np.eye(len(means)), axis=0)
+    gaps, variance = contrast @ means, contrast @ spread[np.ix_(index, index)] @ contrast.T
+    return bool(chdtrc(len(gaps), gaps @ np.linalg.solve(variance, gaps)) <= BLOCK_LEVEL)
+
+
+def _block_start(answers: Answers) -> float:
+    """The share of the test after which examinees' scores differ most from those before."""
+    design = answers.model.design
+    rows = design.examinees[design.cell_length[design.cell[design.examinees]] == design.longest]
+    item = design.orders[design.form[rows], : design.longest]
+    seen = (design.status[rows, : design.longest] <= OMITTED) & design.scored[item]
+    share = design.credit[rows, : design.longest] / design.categories.steps[item]
+    centred = np.where(seen, share - design.classical.p_correct[item], 0)
+    sums, variance = centred.cumsum(axis=1), (centred**2).sum(axis=0).cumsum()
+    total = sums[:, -1]
+    beyond = (sums**2).sum(axis=0) - (total @ sums) ** 2 / (total @ total + 1e-9)
+    ratio = beyond / (variance * (1 - variance / (variance[-1] + 1e-9)) + 1e-9)
+    first = min(design.longest // 2, design.longest - SHORTEST_BLOCK)
+    return (first + ratio[first - 1 : design.longest - SHORTEST_BLOCK].argmax()) / design.longest
