@@ -27,7 +27,8 @@ class Rival:
     affected: Floats | None = None
     """Its own estimate. Beside `low`, no more than this is claimed, apart from the blanks."""
     points: Floats | None = None
-    """(cells,) the most that time may have cost, in points for each examinee."""
+    """(cells,) the most that time may have cost, in points for each examinee. A method leaves out
+    the cost of blanks at the end, which the review adds."""
     forbids: bool = False
     """No band can hold all that it may hide, so no limit is cleared."""
 

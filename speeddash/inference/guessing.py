@@ -57,7 +57,7 @@ def guessing_test(
     watch: Callable[[float], None],
 ) -> GuessingTest:
     """`start` is a fit with nobody switching, and `fit` says who worked through the early items."""
-    wary = bool((design.passage < 0).all() and dependence(design, fit).hinted)
+    wary = hints_at_passages(design, fit)
     design = design.sample(MOST_EXAMINEES, rng)
     null = calibrate(design, NULL, start)
     model = restore(design, null).model
@@ -76,6 +76,11 @@ def guessing_test(
         if beaten == _ENOUGH:
             return GuessingTest(observed, beaten / done, done, failed, wary)
     return GuessingTest(observed, (beaten + 1) / (REPLICATES + 1), REPLICATES, failed, wary)
+
+
+def hints_at_passages(design: Design, fit: Calibration) -> bool:
+    """Whether neighbouring items seem to hang together, although the model has no passages."""
+    return bool((design.passage < 0).all() and dependence(design, fit).hinted)
 
 
 def _statistic(model: Model, x: Floats) -> float:

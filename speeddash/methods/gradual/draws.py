@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from speeddash.arrays import Floats
+from speeddash.arrays import Bools, Floats
 from speeddash.engine.design import Design
 from speeddash.methods.gradual.habits import CLASSES, items_kept
 from speeddash.methods.gradual.model import Decline
 from speeddash.methods.gradual.population import Shares
+from speeddash.responses import Responses
 
 HABIT_ERROR = 0.15
 """An SD added to the pressure of all cells, since nobody follows the three habits exactly. Without
@@ -80,6 +81,10 @@ class Consequences:
     points: Floats
     """(items,) what each is worth."""
 
+    @classmethod
+    def of(cls, decline: Decline, data: Responses) -> "Consequences":
+        return cls(decline, data.items["points"].to_numpy() * data.counted)
+
     @cached_property
     def kept(self) -> Floats:
         """(cells, CLASSES, longest form + 1) the chance of losing all but 0, 1, ... items."""
@@ -89,7 +94,7 @@ class Consequences:
             kept[cell, :, : length + 1] = items_kept(length)
         return kept
 
-    def affected(self, shares: Shares, blanks: Floats, classes: Floats | float = 1.0) -> Floats:
+    def affected(self, shares: Shares, blanks: Floats, classes: Bools | bool = True) -> Floats:
         """(..., cells, longest form): the blanks, and among the others those in `classes`."""
         design = self.decline.state.model.design
         inside = np.arange(design.longest) < design.cell_length[:, None, None]

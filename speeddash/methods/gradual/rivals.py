@@ -42,7 +42,7 @@ class Rivals:
 
     def decline(self) -> Rival:
         """What "meets" has to survive."""
-        if self.decline_p_value > DECLINE_LEVEL:
+        if self.decline_test[1] > DECLINE_LEVEL:
             return Rival(_DECLINE, "Accuracy does not fall by degrees toward the end.")
         affected, draws, points = self._curves(self._pressed, covariance(self._pressed))
         return Rival(
@@ -63,13 +63,14 @@ class Rivals:
         groups = Rival(_GROUPS, "The last items are as hard for one group as for another.")
         share = _block_start(self._answers)
         both = self._fit(self._pressed, pressed=True, block=share)
-        if self._p_value(self._pressed, both) <= BLOCK_LEVEL:
+        if self._test(self._pressed, both)[1] <= BLOCK_LEVEL:
             topic, groups = self._found_block(both, share, topic, groups)
         yield from (topic, groups) if design.n_groups > 1 else (topic,)
 
     @cached_property
-    def decline_p_value(self) -> float:
-        return self._p_value(self._nobody, self._pressed)
+    def decline_test(self) -> tuple[float, float]:
+        """The likelihood ratio's statistic and its p-value."""
+        return self._test(self._nobody, self._pressed)
 
     def _found_block(
         self, both: Decline, share: float, topic: Rival, groups: Rival
@@ -77,7 +78,7 @@ class Rivals:
         spread, blanks = covariance(both), self.sample.not_reached
         affected, low = blanks, 0 * blanks
         alone = self._fit(both, pressed=False, block=share)
-        if self._p_value(alone, both) <= BEYOND_BLOCK_LEVEL:
+        if self._test(alone, both)[1] <= BEYOND_BLOCK_LEVEL:
             affected, draws, _ = self._curves(both, spread)
             low = np.quantile(draws, 0.025, axis=0)
         items = round((1 - share) * self._answers.model.design.longest)
@@ -116,19 +117,17 @@ class Rivals:
     def _fit(self, start: Decline | None, pressed: bool, block: float | None = None) -> Decline:
         return Gradual(self._answers, pressed, block).fit(start, self.watch)[0]
 
-    def _p_value(self, simpler: Decline, fuller: Decline) -> float:
+    def _test(self, simpler: Decline, fuller: Decline) -> tuple[float, float]:
         """Each cell adds a parameter, which half the time rests at its boundary."""
         design = self._answers.model.design
-        statistic = 2 * (simpler.misfit - fuller.misfit) / design_effect(design)
-        return float(chdtrc((len(design.cell_group) + 1) / 2, max(statistic, 0)))
+        statistic = max(2 * float(simpler.misfit - fuller.misfit) / design_effect(design), 0)
+        return statistic, float(chdtrc((len(design.cell_group) + 1) / 2, statistic))
 
     def _curves(self, fit: Decline, spread: Floats) -> tuple[Floats, Floats, Floats]:
         """The share affected, its draws, and draws of the points lost beyond the blanks."""
-        data, blanks = self.sample.data, self.sample.not_reached
-        lost = Consequences(fit, data.items["points"].to_numpy() * data.counted)
+        lost, blanks = Consequences.of(fit, self.sample.data), self.sample.not_reached
         draws = drawn(fit, spread, _DRAWS, self._rng)
-        affected = (lost.affected(shares, blanks) for shares in (fit.shares, draws))
-        return next(affected), next(affected), lost.points_lost(draws, blanks)
+        return lost.affected(fit.shares, blanks), lost.affected(draws, blanks), lost.points_lost(draws, blanks)
 
 
 def _means_differ(fit: Decline, spread: Floats) -> bool:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.engine.fit import restore
+from speeddash.methods import gradual
 from speeddash.methods.chain import fit as chain_fit
 from speeddash.methods.chain import uncertainty as chain_uncertainty
+from speeddash.methods.chain import warm_up as chain_warm_up
 from speeddash.methods.chain.estimates import Estimates, lay_out
 from speeddash.methods.fit import Fit
 from speeddash.methods.gradual.rivals import Rivals
@@ -36,3 +38,8 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
 def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -> Fit:
     plain = chain_fit.fit(sample, estimates, uncertainty and uncertainty.chain)
     return replace(plain, rivals=uncertainty.rivals if uncertainty else ())
+
+
+def warm_up() -> None:
+    chain_warm_up.warm_up()
+    gradual.warm_up()

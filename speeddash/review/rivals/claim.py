@@ -12,12 +12,13 @@ import numpy as np
 from speeddash.arrays import Bools, Floats
 from speeddash.conditions.curves import DRAWS, Curves, interval
 from speeddash.conditions.rivals import ADD_TIMES, Rival
+from speeddash.conditions.sample import Sample
 from speeddash.inference.binomial import not_reached_draws
 from speeddash.memo import remembered
 from speeddash.methods.fit import Fit
 from speeddash.methods.method import Method
 from speeddash.review.rivals import design, leaving, options, skipping
-from speeddash.review.rivals.counts import share_losing
+from speeddash.review.rivals.counts import share_losing, usual_points
 
 EXTREME_DRAWS = round(0.03 * DRAWS)
 """So many draws take the rivals' limits on each side: just over what an interval leaves out. They
@@ -52,34 +53,56 @@ def claim(fit: Fit, method: Method) -> Claim:
     sample, curves = fit.sample, fit.curves
     doubt = next(iter(fit.doubts), None) if method.clears else method.caveat
     nobody = np.zeros(len(sample.data.ids), bool)
-    # Times tell giving up, skipping and hurrying apart directly, whatever the order.
-    from_answers = curves.gave_up is None
-    if from_answers and sample.data.order == "lost":
+    if fit.needs is None and sample.data.order == "lost":
         return _without_order(fit, nobody)
+    if fit.needs is not None:
+        # The clock tells giving up, skipping and hurrying apart directly, whatever the order.
+        rivals = [design.hidden_sections(sample), *fit.rivals]
+        return _claim(curves, rivals, doubt, nobody)
 
-    gone = leaving.walked_out(sample) if from_answers else nobody
+    gone = leaving.walked_out(sample)
     gave_up = share_losing(sample, (sample.data.length - sample.data.reached) * gone)
-    own = _less(curves, gave_up) if from_answers else curves
+    own = _less(curves, gave_up)
     if own.draws is None:
-        return Claim(own, own, (), doubt, gone)
+        return _claim(own, [], doubt, gone)
     rivals = [
         *_of_design(fit),
         *_of_guessing(fit, own, doubt, method),
-        *(_rival_less(rival, gave_up) for rival in fit.rivals),
+        *(_rival_less(sample, rival, gave_up) for rival in fit.rivals),
     ]
-    if from_answers:
-        rivals += _of_answers(fit, own, _opposed(own, rivals).affected, gave_up)
-    return Claim(_opposed(own, rivals), own, tuple(rivals), doubt, gone)
+    rivals += _of_answers(fit, own, _estimate(own, rivals), gave_up)
+    return _claim(own, rivals, doubt, gone)
+
+
+def _claim(own: Curves, rivals: list[Rival], doubt: str | None, gave_up: Bools) -> Claim:
+    if own.draws is None:
+        return Claim(own, own, (), doubt, gave_up)
+    affected, draws = _estimate(own, rivals), own.draws.copy()
+    lowest, highest = draws[:EXTREME_DRAWS], draws[-EXTREME_DRAWS:]
+    for rival in rivals:
+        if rival.high is not None:
+            np.maximum(highest, rival.high, out=highest)
+        if rival.low is not None:
+            np.minimum(lowest, rival.low, out=lowest)
+    hurrying = own.hurrying
+    if hurrying is not None:
+        hurrying = np.minimum(hurrying, affected - own.not_reached)
+    curves = replace(own, affected=affected, draws=draws, hurrying=hurrying)
+    return Claim(curves, own, tuple(rivals), doubt, gave_up)
+
+
+def _estimate(own: Curves, rivals: list[Rival]) -> Floats:
+    """The least that any account gives, but never under the blanks."""
+    lower = [one.affected for one in rivals if one.low is not None and one.affected is not None]
+    return np.maximum(np.min([own.affected, *lower], axis=0), own.not_reached)
 
 
 def _without_order(fit: Fit, nobody: Bools) -> Claim:
     own = design.counted(fit.sample)
-    if fit.curves.draws is None:
-        own = replace(own, draws=None)
-        return Claim(own, own, (), NO_ORDER, nobody)
     low, _ = interval(own.affected, own.draws)
     rival = design.skipped_anywhere(fit.sample, own.affected, low)
-    return Claim(_opposed(own, [rival]), own, (rival,), NO_ORDER, nobody)
+    own = replace(own, draws=None) if fit.curves.draws is None else own
+    return _claim(own, [rival], NO_ORDER, nobody)
 
 
 def _of_design(fit: Fit) -> Iterator[Rival]:
@@ -96,7 +119,8 @@ def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> It
         yield Rival(CHANCE, "Late answers fall off by more than chance would explain.")
         return
     sample = fit.sample
-    low, _ = interval(sample.not_reached, not_reached_draws(sample.data, sample.groups))
+    draws = not_reached_draws(sample.data, sample.groups, sample.settings.seed)
+    low, _ = interval(sample.not_reached, draws)
     yield Rival(
         "Misfit" if doubt else CHANCE,
         doubt or "What looks like guessing is no more than chance would produce.",
@@ -112,9 +136,9 @@ def _of_answers(fit: Fit, own: Curves, claimed: Floats, gave_up: Floats) -> Iter
     yield skipping.skipped_open_questions(sample, own.affected, low)
     yield skipping.skipped_ending(sample, low)
     yield leaving.giving_up(sample, claimed + gave_up, np.minimum(low, claimed), gave_up)
-    yield _rival_less(skipping.rising_blanks(sample), gave_up)
+    yield _rival_less(sample, skipping.rising_blanks(sample), gave_up)
     if runs := options.one_option(sample):
-        yield _rival_less(runs, gave_up)
+        yield _rival_less(sample, runs, gave_up)
 
 
 def _less(curves: Curves, gave_up: Floats) -> Curves:
@@ -125,26 +149,13 @@ def _less(curves: Curves, gave_up: Floats) -> Curves:
     return replace(curves, not_reached=blanks, affected=affected, draws=draws, gave_up=gave_up)
 
 
-def _rival_less(rival: Rival, gave_up: Floats) -> Rival:
+def _rival_less(sample: Sample, rival: Rival, gave_up: Floats) -> Rival:
+    """Less those who gave up, and with the cost of the other blanks at the end."""
     low, high, affected = (
         None if share is None else (share - gave_up).clip(0)
         for share in (rival.low, rival.high, rival.affected)
     )
-    return replace(rival, low=low, high=high, affected=affected)
-
-
-def _opposed(curves: Curves, rivals: list[Rival]) -> Curves:
-    assert curves.draws is not None
-    affected, draws = curves.affected, curves.draws.copy()
-    lowest, highest = draws[:EXTREME_DRAWS], draws[-EXTREME_DRAWS:]
-    for rival in rivals:
-        if rival.high is not None:
-            np.maximum(highest, rival.high, out=highest)
-        if rival.low is not None:
-            np.minimum(lowest, rival.low, out=lowest)
-            if rival.affected is not None:
-                affected = np.clip(rival.affected, curves.not_reached, affected)
-    hurrying = curves.hurrying
-    if hurrying is not None:
-        hurrying = np.minimum(hurrying, affected - curves.not_reached)
-    return replace(curves, affected=affected, draws=draws, hurrying=hurrying)
+    if (points := rival.points) is not None:
+        inside = np.arange(gave_up.shape[1]) < sample.groups.cell_length[:, None]
+        points = points + ((sample.not_reached - gave_up) * inside).sum(1) * usual_points(sample)
+    return replace(rival, low=low, high=high, affected=affected, points=points)

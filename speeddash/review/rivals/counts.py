@@ -42,3 +42,9 @@ def share_of_form(sample: Sample) -> Floats:
 def at(curves: Floats, position: Ints) -> Floats:
     """(cells, 1) each cell's curve at its own position, counted from 1; 0 before the first."""
     return np.take_along_axis(np.pad(curves, ((0, 0), (1, 0))), position[:, None], axis=1)
+
+
+def usual_points(sample: Sample) -> float:
+    """What an answered item earns. Those that the slow leave or pass over would earn them less."""
+    data = sample.data
+    return float(data.total[data.included].sum() / data.answered[data.included].sum())

@@ -67,6 +67,7 @@ def giving_up(sample: Sample, stopped: Floats, low: Floats, gave_up: Floats) -> 
 
 def _early_and_allowed(sample: Sample, stopped: Floats) -> tuple[Floats, Floats]:
     """(cells,) the share who stopped in the first half, and the most that the second allows."""
-    early = at(stopped, sample.groups.cell_length // 2)[:, 0]
-    later = (stopped[:, -1] - early) / np.maximum(1 - early, 1e-9)
+    length = sample.groups.cell_length
+    early = at(stopped, length // 2)[:, 0]
+    later = (at(stopped, length)[:, 0] - early) / np.maximum(1 - early, 1e-9)
     return early, np.where(early < 0.5, np.interp(later, _LATER, _BY_HALF), early)

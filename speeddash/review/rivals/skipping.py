@@ -8,10 +8,11 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from speeddash.arrays import Floats, Ints, sums
+from speeddash.conditions.groups import Groups
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.responses import CONSTRUCTED
-from speeddash.review.rivals.counts import at, final_run, limits, share_losing
+from speeddash.review.rivals.counts import at, final_run, limits, share_losing, usual_points
 
 LONGEST_SKIP = 10
 STEEPEST_RISE = 3
@@ -31,7 +32,8 @@ def skipped_ending(sample: Sample, low: Floats) -> Rival:
     skipped = np.take_along_axis(runs, to_end, axis=1)
     # Whoever did not reach a position did not reach the later ones either.
     sure = np.maximum.accumulate(np.maximum(blank - skipped, 0) / (1 - skipped + 1e-12), axis=1)
-    doubtful = blank - _without_jump(sure, length)
+    inside = np.arange(blank.shape[1]) < length[:, None]
+    doubtful = (blank - _without_jump(sure, sample.groups)) * inside
     if doubtful.max() < NOTICEABLE:
         return Rival(name, "Skipping is too rare to explain blanks at the end.")
     return Rival(
@@ -49,7 +51,7 @@ def skipped_open_questions(sample: Sample, affected: Floats, low: Floats) -> Riv
     block = np.maximum(marked, skipped)
     before = length - np.where(block <= length / 2, block, 0)
     inside = np.arange(low.shape[1]) >= np.where(before < length, before, low.shape[1])[:, None]
-    if (sample.not_reached[:, -1:] - at(sample.not_reached, before)).max() < NOTICEABLE:
+    if (at(sample.not_reached, length) - at(sample.not_reached, before)).max() < NOTICEABLE:
         return Rival(name, "No blanks begin in a final block of open questions.")
     last = f"last {most} items are" if (most := (length - before).max()) > 1 else "last item is"
     kind = "open-ended" if (marked >= skipped).all() else "often skipped, as open questions are"
@@ -92,21 +94,14 @@ def rising_blanks(sample: Sample) -> Rival:
     first, second = (
         half.mean() * len(rows) / groups.size.sum() for half in np.array_split(rate, 2)
     )
-    unfinished = (sample.not_reached * (position < groups.cell_length[:, None])).sum(axis=1)
     return Rival(
         name,
         f"Blanks inside the test rise from {first:.1%} in its first half to {second:.1%} in its "
         "second, as when people pass over hard items and have no time to come back.",
         high=limits(sample, share)[1],
         affected=share,
-        points=((items - mirrored).clip(0) + unfinished) * _usual_points(sample),
+        points=(items - mirrored).clip(0) * usual_points(sample),
     )
-
-
-def _usual_points(sample: Sample) -> float:
-    """What an answered item earns. The items that people pass over would earn less."""
-    data = sample.data
-    return float(data.total[data.included].sum() / data.answered[data.included].sum())
 
 
 def _marked_open(sample: Sample) -> Ints:
@@ -132,12 +127,12 @@ def _often_skipped(sample: Sample) -> Ints:
     return blocks
 
 
-def _without_jump(blank: Floats, length: Ints) -> Floats:
+def _without_jump(blank: Floats, groups: Groups) -> Floats:
     """Time stops people on the items before too. A jump at the last alone is about that item."""
     blank = blank.copy()
-    for curve, last in zip(blank, length - 1, strict=True):
+    for curve, last, size in zip(blank, groups.cell_length - 1, groups.cell_size, strict=True):
         steps = np.diff(curve[:last], prepend=0)
-        most = steps.sum() + STEEPEST_RISE * steps[-3:].max(initial=0)
+        most = steps.sum() + STEEPEST_RISE * (steps[-3:].max(initial=0) + 1 / size)
         curve[last:] = min(curve[last], most)
     return blank
 
