@@ -5,7 +5,8 @@ items, meaning to come back, leaves the blanks of a lack of time in the middle o
 """
 
 import numpy as np
-from scipy.stats import spearmanr
+import pandas as pd
+from scipy.special import ndtri
 
 from speeddash.arrays import Floats, Ints, sums
 from speeddash.conditions.groups import Groups
@@ -74,10 +75,7 @@ def rising_blanks(sample: Sample) -> Rival:
     position = np.arange(omitted.shape[1])
     could = (position < reached - 1).sum(axis=0)
     rate = (omitted.sum(axis=0) / np.maximum(could, 1))[could > 0]
-    if (
-        np.ptp(rate) == 0
-        or spearmanr(rate, position[could > 0], alternative="greater")[1] > RISE_LEVEL
-    ):
+    if not _rises(rate):
         return absent
     # People who skip for other reasons are as likely to have more blanks early as late.
     lean = (omitted * np.sign(2 * position + 2 - reached)).sum(axis=1)
@@ -102,6 +100,14 @@ def rising_blanks(sample: Sample) -> Rival:
         affected=share,
         points=(items - mirrored).clip(0) * usual_points(sample),
     )
+
+
+def _rises(rate: Floats) -> bool:
+    """Spearman's test over the items, since a few hard ones late in a test are no trend."""
+    if len(rate) < 3 or np.ptp(rate) == 0:
+        return False
+    correlation = np.corrcoef(pd.Series(rate).rank(), np.arange(len(rate)))[0, 1]
+    return bool(correlation * np.sqrt(len(rate) - 1) > -ndtri(RISE_LEVEL))
 
 
 def _marked_open(sample: Sample) -> Ints:

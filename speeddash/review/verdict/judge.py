@@ -8,7 +8,6 @@ from speeddash.arrays import Ints
 from speeddash.memo import remembered
 from speeddash.responses import WHOLE_TEST
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim as claim_of
 from speeddash.review.verdict.tolerance import (
     FAILS,
     MEETS,
@@ -85,16 +84,16 @@ def withheld(review: Review) -> str | None:
 
 def guessing_doubt(review: Review) -> str | None:
     """The first reason why the guessing that this review shows, or not, can decide nothing."""
-    return claim_of(review.fit, review.method).doubt
+    return review.claim.doubt
 
 
 def guessing_found(review: Review) -> bool:
     """Whether a trusted model finds guessing or hurrying that no rival explains."""
-    return claim_of(review.fit, review.method).beyond_blanks
+    return review.claim.beyond_blanks
 
 
 def _judge(review: Review, label: str, cells: Ints, tolerance: Tolerance) -> Verdict:
-    n, claim = int(review.groups.cell_size[cells].sum()), claim_of(review.fit, review.method)
+    n, claim = int(review.groups.cell_size[cells].sum()), review.claim
     checks = checks_of(claim.curves, cells, tolerance)
     verdict = Verdict(label, n, UNSURE, "", checks, review.section)
     if reason := withheld(review):
