@@ -77,7 +77,9 @@ def study(seed, model="hybrid", **scenario):
     usual = verdicts(review)
     outcomes = {verdict.outcome for verdict in usual}
     tried = [(OVER * (times > 0), judged(OVER)), *((m, judged(m)) for m in MULTIPLES if times)]
-    leanings = [(one.leaning == FAILS) == (m > 1) for m, each in tried for one in each if one.leaning]
+    leanings = [
+        (one.leaning == FAILS) == (m > 1) for m, each in tried for one in each if one.leaning
+    ]
     loss = mean_loss(review, np.flatnonzero(review.data.included))
     truth = np.average(sitting.points_lost, weights=review.data.weight)
     return {

@@ -46,7 +46,11 @@ class GuessingTest:
 
     @property
     def found(self) -> bool:
-        return self.p_value <= (_BEYOND_DOUBT if self.wary else LEVEL)
+        return self.beyond_doubt if self.wary else self.p_value <= LEVEL
+
+    @property
+    def beyond_doubt(self) -> bool:
+        return self.p_value <= _BEYOND_DOUBT
 
 
 def guessing_test(

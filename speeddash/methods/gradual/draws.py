@@ -15,6 +15,9 @@ from speeddash.responses import Responses
 HABIT_ERROR = 0.15
 """An SD added to the pressure of all cells, since nobody follows the three habits exactly. Without
 it, the band of a large study narrows onto a share that is right only for those habits."""
+HASTE = (0.5, 0.7, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.4, 2.0)
+"""Answers show the accuracy that hurrying costs, but not the time that was lacking. The draws take
+these powers by turns, to turn one into the other."""
 SCHOOL_CORRELATION = 0.1
 """Taken to hold between the time that two examinees of one cluster need."""
 _STEP = 1e-4
@@ -88,19 +91,23 @@ class Consequences:
     @cached_property
     def kept(self) -> Floats:
         """(cells, CLASSES, longest form + 1) the chance of losing all but 0, 1, ... items."""
+        return self._kept(1.0)
+
+    def _kept(self, haste: float) -> Floats:
         design = self.decline.state.model.design
         kept = np.zeros((len(design.cell_length), CLASSES, design.longest + 1))
         for cell, length in enumerate(design.cell_length.tolist()):
-            kept[cell, :, : length + 1] = items_kept(length)
+            kept[cell, :, : length + 1] = items_kept(length, haste)
         return kept
 
     def affected(self, shares: Shares, blanks: Floats, classes: Bools | bool = True) -> Floats:
         """(..., cells, longest form): the blanks, and among the others those in `classes`."""
         design = self.decline.state.model.design
         inside = np.arange(design.longest) < design.cell_length[:, None, None]
-        curves = (self.kept[..., :-1] * inside).cumsum(axis=2)
         own = (shares.of_habits @ self._ability[..., None])[..., 0] * classes
-        return blanks + (1 - blanks) * (own[..., None, :] @ curves)[..., 0, :]
+        kept = np.array([self._kept(haste) for haste in (HASTE if own.ndim > 2 else [1.0])])
+        curves = own.reshape(-1, *kept.shape[:2], 1, CLASSES) @ (kept[..., :-1] * inside).cumsum(-1)
+        return blanks + (1 - blanks) * curves.reshape(*own.shape[:-1], -1)
 
     @cached_property
     def by_position(self) -> tuple[Floats, Floats]:

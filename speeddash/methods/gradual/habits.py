@@ -74,13 +74,14 @@ class Habits:
 
 
 @cache
-def items_kept(length: int) -> Floats:
+def items_kept(length: int, haste: float = 1.0) -> Floats:
     """(classes, length + 1) the chance of losing all but 0, 1, ... items.
 
-    A hurried item is lost when it gets under half the time that it needs.
+    A hurried item is lost when it gets under half the time that it needs. With the share s of that
+    time it is taken to be worked with the chance s ** `haste`.
     """
     stopped = np.ceil(length * (1 - 1 / _NEED))
-    starved = ndtr(np.log(np.log(_effort(_NEED)) / np.log(0.5)) / UNEVEN_HASTE)
+    starved = ndtr(np.log(np.log(_effort(_NEED)) / np.log(0.5) / haste) / UNEVEN_HASTE)
     hurried = np.round(length * (1 - 0.5 / _NEED) * starved)
     lost = np.concatenate([np.zeros((1, _STEPS)), stopped, hurried, stopped])
     return (length - lost[:, :, None] == np.arange(length + 1)).mean(axis=1)

@@ -49,7 +49,11 @@ def _runs(row: Ints, passage: Ints, start: Ints, run_of: Ints) -> int:
     count = 0
     for p in range(len(row)):
         own = passage[row[p]]
-        if p == 0 or own != passage[row[p - 1]] or own < 0 and p - start[count - 1] == _LONGEST_RUN:
+        if (
+            p == 0
+            or own != passage[row[p - 1]]
+            or (own < 0 and p - start[count - 1] == _LONGEST_RUN)
+        ):
             start[count] = p
             count += 1
         run_of[p] = count - 1
@@ -65,7 +69,13 @@ def _effects(passage: int, effect: Floats) -> range:
 
 @_compile
 def sweep(
-    rows: Ints, window: Ints, weight: Floats, cell: Ints, tables: Tables, prior: Floats, worked: Floats
+    rows: Ints,
+    window: Ints,
+    weight: Floats,
+    cell: Ints,
+    tables: Tables,
+    prior: Floats,
+    worked: Floats,
 ) -> tuple[float, Floats]:
     """The log-likelihood, and the (examinees, classes, LANES) posterior from each one's `window`.
 
@@ -77,7 +87,10 @@ def sweep(
     posterior = np.zeros((len(rows), classes, LANES))
     start, run_of = np.empty(length + 1, np.int64), np.empty(length + 1, np.int64)
     before, shared = np.ones((length + 1, LANES)), np.zeros((length + 1, LANES))
-    part, whole = np.empty((classes, length, len(effect), LANES)), np.empty((classes, length, LANES))
+    part, whole = (
+        np.empty((classes, length, len(effect), LANES)),
+        np.empty((classes, length, LANES)),
+    )
     earned = np.empty((classes, len(effect), length, 2, LANES))
     loglik, one = 0.0, splat(1.0)
     for j in range(len(rows)):
@@ -155,7 +168,9 @@ def windows(rows: Ints, working: Floats, guessing: Floats, prior: Floats) -> Int
 
 
 @_compile
-def add_posteriors(posterior: Floats, window: Ints, weight: Floats, key: Ints, sums: Floats) -> None:
+def add_posteriors(
+    posterior: Floats, window: Ints, weight: Floats, key: Ints, sums: Floats
+) -> None:
     """Adds each examinee's weighted posterior to the (keys, classes, nodes) sums."""
     for j, c in np.ndindex(posterior.shape[:2]):
         add_to(sums, (key[j], c, window[j]), load(posterior, (j, c, 0)) * splat(weight[j]))

@@ -21,7 +21,6 @@ from speeddash.methods.gradual.kernel import Tables, add_posteriors, sweep, wind
 from speeddash.methods.gradual.population import SHIFTS, Population, Shares
 from speeddash.responses import OMITTED
 
-TOLERANCE = 0.02
 _TASK, _LEAST_TASK = 4000, 400
 _HELD = 0.05
 """Roughly the part of an examinee's class that their answers reveal. It guides the optimiser."""
@@ -112,7 +111,10 @@ class Gradual:
         return self.answers.model.shared.size
 
     def fit(
-        self, start: "Decline | None" = None, watch: Callable[[float], None] = lambda done: None
+        self,
+        start: "Decline | None" = None,
+        watch: Callable[[float], None] = lambda done: None,
+        tolerance: float = 0.005,
     ) -> tuple["Decline", Minimum]:
         """Maximise the posterior, from whatever parameters `start` has in common."""
         shared = (start or self.answers.first).x[: self.shared]
@@ -127,7 +129,7 @@ class Gradual:
             last = self.at(x)
             return last.objective
 
-        found = minimise(objective, last.x, TOLERANCE, 300, lambda step: watch(step / (step + 15)))
+        found = minimise(objective, last.x, tolerance, 300, lambda step: watch(step / (step + 15)))
         return last if last.x is found.point.x else self.at(found.point.x), found
 
     def at(self, x: Floats) -> "Decline":
@@ -174,7 +176,9 @@ class Decline:
 
     @cached_property
     def shares(self) -> Shares:
-        return self.gradual.population.at(self.x[self.gradual.shared :], self.state.model.grid.nodes)
+        return self.gradual.population.at(
+            self.x[self.gradual.shared :], self.state.model.grid.nodes
+        )
 
     @cached_property
     def prior(self) -> Floats:
@@ -200,7 +204,9 @@ class Decline:
             add_posteriors(posterior, task.window, design.weight[who], design.cell[who], counts)
             return loglik, worked[:, :-1], counts
 
-        loglik, worked, own = map(sum, zip(*in_threads(run, self.gradual.answers.tasks), strict=True))
+        loglik, worked, own = map(
+            sum, zip(*in_threads(run, self.gradual.answers.tasks), strict=True)
+        )
         counts, nobody = np.zeros_like(self.shares.of_classes), np.zeros(len(own))
         counts[:, self.gradual.classes] = own
         guessed = design.answers - worked.sum(axis=(0, 2))
@@ -212,8 +218,7 @@ class Decline:
     def objective(self) -> Point:
         """Minus the log-posterior."""
         (expected, counts), size = self.expected, self.gradual.shared
-        vars(self.state)['likelihood'] = __import__('types').SimpleNamespace(expected=expected)
-        shared, (mean, sd) = self.state.objective(), self.gradual.population.prior
+        shared, (mean, sd) = self.state.given(expected), self.gradual.population.prior
         distance = (self.x[size:] - mean) / sd
 
         def curvature() -> Solver:

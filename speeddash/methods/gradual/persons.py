@@ -56,7 +56,9 @@ class Persons:
             theta, square = ((ability * nodes[own.node] ** power).sum(axis=1) for power in (1, 2))
             finished = by_point[:, own.task.rows.shape[1]]
             median = (by_point.cumsum(axis=1) < 0.5).sum(axis=1)
-            return np.c_[theta, np.sqrt((square - theta**2).clip(0)), 1 - finished.clip(0, 1), median]
+            return np.c_[
+                theta, np.sqrt((square - theta**2).clip(0)), 1 - finished.clip(0, 1), median
+            ]
 
         items = decline.state.curves.n_parameters(expected.worked, guesses=True)
         return Calibration(
@@ -129,11 +131,15 @@ class Persons:
         sums = np.zeros((cells * points, CLASSES, len(decline.shares.nodes)))
         for own in map(self._of, decline.gradual.answers.tasks):
             weight = design.weight[own.task.examinees] / design.cell_weight[own.cell]
-            add_posteriors(own.joint, own.task.window, weight, own.cell * points + own.reached, sums)
+            add_posteriors(
+                own.joint, own.task.window, weight, own.cell * points + own.reached, sums
+            )
         stopped = sums.reshape(cells, points, CLASSES, -1)
         later = stopped[:, ::-1].cumsum(axis=1)[:, ::-1] - stopped
         at_least = kept[..., ::-1].cumsum(axis=2)[..., ::-1]
-        return np.einsum("cpkq,ckp->cpq", later, kept) + np.einsum("cpkq,ckp->cpq", stopped, at_least)
+        return np.einsum("cpkq,ckp->cpq", later, kept) + np.einsum(
+            "cpkq,ckp->cpq", stopped, at_least
+        )
 
     def _by_point(self, own: Posteriors, by_class: Floats) -> Floats:
         """From (examinees, CLASSES, ...) to (examinees, switch points from 0, ...)."""
@@ -145,7 +151,9 @@ class Persons:
 
     def _of(self, task: Task) -> Posteriors:
         design, who = self.lost.decline.state.model.design, task.examinees
-        return Posteriors(task, self.lost.decline.sweep(task)[1], design.cell[who], design.reached[who])
+        return Posteriors(
+            task, self.lost.decline.sweep(task)[1], design.cell[who], design.reached[who]
+        )
 
     def _each(
         self, summary: Callable[[Posteriors], Floats], shape: tuple[int, ...], absent: float

@@ -20,14 +20,15 @@ from speeddash.methods.gradual.draws import Consequences, covariance, design_eff
 from speeddash.methods.gradual.model import Answers, Decline, Gradual
 from speeddash.responses import OMITTED
 
-MOST_EXAMINEES, EXAMINEES_A_CELL = 2000, 500
+FEW, MANY, A_CELL = 1500, 5000, 400
+"""The sample where a decline is plain already, where a slight one is sought, and the least a cell."""
 DECLINE_LEVEL = 0.1
 """Lenient, since a decline that is found only has to be allowed for."""
 BLOCK_LEVEL = 0.05
 BEYOND_BLOCK_LEVEL = 0.005
 """Beside a final block, a decline must be this clear to be claimed."""
 SHORTEST_BLOCK = 3
-_DRAWS = 300
+_DRAWS, _TOLERANCE = 300, 0.1
 
 _DECLINE, _TOPIC = "A gradual decline", "A final block on its own topic"
 _GROUPS = "Late items that differ between groups"
@@ -39,6 +40,7 @@ class Rivals:
     ordinary: State
     """The sample's fit with nobody switching."""
     watch: Callable[[float], None]
+    size: int = MANY
 
     def decline(self) -> Rival:
         """What "meets" has to survive."""
@@ -103,8 +105,10 @@ class Rivals:
     @cached_property
     def _answers(self) -> Answers:
         model = self.ordinary.model
-        size = max(MOST_EXAMINEES, EXAMINEES_A_CELL * len(model.design.cell_group))
-        return Answers(replace(model, design=model.design.sample(size, self._rng)).at(self.ordinary.x))
+        size = max(self.size, A_CELL * len(model.design.cell_group))
+        return Answers(
+            replace(model, design=model.design.sample(size, self._rng)).at(self.ordinary.x)
+        )
 
     @cached_property
     def _nobody(self) -> Decline:
@@ -115,7 +119,7 @@ class Rivals:
         return self._fit(self._nobody, pressed=True)
 
     def _fit(self, start: Decline | None, pressed: bool, block: float | None = None) -> Decline:
-        return Gradual(self._answers, pressed, block).fit(start, self.watch)[0]
+        return Gradual(self._answers, pressed, block).fit(start, self.watch, _TOLERANCE)[0]
 
     def _test(self, simpler: Decline, fuller: Decline) -> tuple[float, float]:
         """Each cell adds a parameter, which half the time rests at its boundary."""
@@ -127,7 +131,11 @@ class Rivals:
         """The share affected, its draws, and draws of the points lost beyond the blanks."""
         lost, blanks = Consequences.of(fit, self.sample.data), self.sample.not_reached
         draws = drawn(fit, spread, _DRAWS, self._rng)
-        return lost.affected(fit.shares, blanks), lost.affected(draws, blanks), lost.points_lost(draws, blanks)
+        return (
+            lost.affected(fit.shares, blanks),
+            lost.affected(draws, blanks),
+            lost.points_lost(draws, blanks),
+        )
 
 
 def _means_differ(fit: Decline, spread: Floats) -> bool:

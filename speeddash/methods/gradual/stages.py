@@ -83,7 +83,9 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
 
     return Fit(
         sample,
-        Curves(sample.groups, blanks, affected, uncertainty.draws if uncertainty else None, hurrying),
+        Curves(
+            sample.groups, blanks, affected, uncertainty.draws if uncertainty else None, hurrying
+        ),
         converged=fitted.converged and estimates.chain.ordinary.converged,
         items=own.items,
         persons=own.persons,

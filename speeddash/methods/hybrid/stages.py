@@ -11,7 +11,7 @@ from speeddash.methods.chain import uncertainty as chain_uncertainty
 from speeddash.methods.chain import warm_up as chain_warm_up
 from speeddash.methods.chain.estimates import Estimates, lay_out
 from speeddash.methods.fit import Fit
-from speeddash.methods.gradual.rivals import Rivals
+from speeddash.methods.gradual.rivals import FEW, MANY, Rivals
 from speeddash.progress import Progress, silent, stage
 
 _CHAIN = 0.7
@@ -29,7 +29,8 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
         sample, estimates, lambda done, text: progress(_CHAIN * done, text)
     )
     ordinary = restore(lay_out(sample, estimates.passages), estimates.ordinary)
-    rivals = Rivals(sample, ordinary, stage(progress, _CHAIN, 1, "Trying other explanations"))
+    watch = stage(progress, _CHAIN, 1, "Trying other explanations")
+    rivals = Rivals(sample, ordinary, watch, FEW if chain.guessing.beyond_doubt else MANY)
     decline = rivals.decline()
     block = rivals.final_block() if chain.guessing.found or decline.found else ()
     return Uncertainty(chain, (*block, decline))

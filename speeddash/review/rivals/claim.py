@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from speeddash.arrays import Bools, Floats
-from speeddash.conditions.curves import DRAWS, Curves, interval
+from speeddash.conditions.curves import DRAWS, Curves, interval, share_losing
 from speeddash.conditions.rivals import ADD_TIMES, Rival
 from speeddash.conditions.sample import Sample
 from speeddash.inference.binomial import not_reached_draws
@@ -18,7 +18,7 @@ from speeddash.memo import remembered
 from speeddash.methods.fit import Fit
 from speeddash.methods.method import Method
 from speeddash.review.rivals import design, leaving, options, skipping
-from speeddash.review.rivals.counts import share_losing, usual_points
+from speeddash.review.rivals.counts import usual_points
 
 EXTREME_DRAWS = round(0.03 * DRAWS)
 """So many draws take the rivals' limits on each side: just over what an interval leaves out. They
@@ -61,7 +61,9 @@ def claim(fit: Fit, method: Method) -> Claim:
         return _claim(curves, rivals, doubt, nobody)
 
     gone = leaving.walked_out(sample)
-    gave_up = share_losing(sample, (sample.data.length - sample.data.reached) * gone)
+    gave_up = share_losing(
+        sample.data, sample.groups, (sample.data.length - sample.data.reached) * gone
+    )
     own = _less(curves, gave_up)
     if own.draws is None:
         return _claim(own, [], doubt, gone)

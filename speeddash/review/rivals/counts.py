@@ -1,4 +1,4 @@
-"""From a count of items for each examinee to a curve, and the limits of such a curve."""
+"""Small pieces of arithmetic that the rivals share."""
 
 import numpy as np
 from scipy.special import betaincinv
@@ -6,26 +6,13 @@ from scipy.special import betaincinv
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.conditions.sample import Sample
 
-TAIL = 0.025
 
-
-def share_losing(sample: Sample, lost: Ints) -> Floats:
-    """(cells, longest form) the share affected, had each examinee lost so many items."""
-    data, groups = sample.data, sample.groups
-    span = groups.cell_length.max() + 1
-    key = (groups.cell * span + data.length - lost)[data.included]
-    weight = sums(key, data.weight[data.included], len(groups.cell_size) * span).reshape(-1, span)
-    inside = np.arange(span) < groups.cell_length[:, None]
-    return (weight * inside).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]
-
-
-def limits(sample: Sample, share: Floats) -> tuple[Floats, Floats]:
-    """Jeffreys' 95% limits of (cells, positions) shares, at each cell's effective size."""
+def upper_limit(sample: Sample, share: Floats) -> Floats:
+    """Jeffreys' 95% limit of (cells, positions) shares, at each cell's effective size."""
     data, groups = sample.data, sample.groups
     squares = sums(groups.cell[data.included], data.weight[data.included] ** 2, len(share))
     size, share = (groups.cell_weight**2 / squares)[:, None], share.clip(0, 1)
-    shape = size * share + 0.5, size * (1 - share) + 0.5
-    return betaincinv(*shape, TAIL) * (share > 0), betaincinv(*shape, 1 - TAIL)
+    return betaincinv(size * share + 0.5, size * (1 - share) + 0.5, 0.975)
 
 
 def final_run(marked: Bools) -> Ints:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.conditions.curves import DRAWS, Curves
+from speeddash.conditions.curves import Curves, share_losing
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
-from speeddash.review.rivals.counts import limits, share_losing
+from speeddash.inference.binomial import losing_draws
+from speeddash.review.rivals.counts import upper_limit
 
 SHORTEST_RUN = 3
 LEAST_SHARE, FEWEST = 0.02, 5
@@ -64,12 +65,9 @@ def lost_order(sample: Sample) -> Rival:
 
 def counted(sample: Sample) -> Curves:
     """The curves where the order is lost: every blank counts as an item lost."""
-    share = share_losing(sample, _blanks(sample))
-    low, high = limits(sample, share)
-    score = np.random.default_rng(sample.settings.seed).standard_normal((DRAWS, len(share), 1))
-    score /= np.where(score > 0, np.quantile(score, 0.975, 0), -np.quantile(score, 0.025, 0))
-    draws = share + score * np.where(score > 0, high - share, share - low)
-    return Curves(sample.groups, share, share, draws.clip(0, 1).astype(np.float32))
+    data, groups, blanks = sample.data, sample.groups, _blanks(sample)
+    share = share_losing(data, groups, blanks)
+    return Curves(groups, share, share, losing_draws(data, groups, blanks, sample.settings.seed))
 
 
 def skipped_anywhere(sample: Sample, share: Floats, low: Floats) -> Rival:
@@ -108,4 +106,4 @@ def _even(sample: Sample) -> bool:
 
 def _with_every_blank(sample: Sample) -> Floats:
     """The upper limit under another design, in which any blank may be an item lost."""
-    return limits(sample, share_losing(sample, _blanks(sample)))[1]
+    return upper_limit(sample, share_losing(sample.data, sample.groups, _blanks(sample)))

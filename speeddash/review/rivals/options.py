@@ -4,9 +4,10 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from speeddash.arrays import Ints
+from speeddash.conditions.curves import share_losing
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
-from speeddash.review.rivals.counts import at, final_run, limits, share_losing, share_of_form
+from speeddash.review.rivals.counts import at, final_run, share_of_form, upper_limit
 
 TELLING = 3
 """A run with this many wrong answers in it is seldom the work of someone who read the items."""
@@ -30,8 +31,10 @@ def one_option(sample: Sample) -> Rival | None:
     option = data.answer[np.arange(len(run)), data.reached - 1]
     favoured = np.bincount(option[telling]).argmax()
     unreached = data.length - data.reached
-    seen = limits(sample, share_losing(sample, unreached + run * telling))[1]
-    every = limits(sample, share_losing(sample, unreached + run * (telling | (option == favoured))))
+    seen, every = (
+        upper_limit(sample, share_losing(data, groups, unreached + run * counted))
+        for counted in (telling, telling | (option == favoured))
+    )
     # Shorter runs cannot be told from work, so their number is bounded by that of the longer.
     edge = np.maximum(groups.cell_length + 1 - int(np.quantile(run[telling], 0.2)), 1)
     later = np.log(share_of_form(sample) / (edge / groups.cell_length)[:, None]).clip(0)
@@ -40,7 +43,7 @@ def one_option(sample: Sample) -> Rival | None:
         name,
         f"{telling.sum():,} examinees end on a long run of one option, and guesses of that kind "
         "pass for work wherever that option is the key.",
-        high=np.minimum(projected, every[1]),
+        high=np.minimum(projected, every),
     )
 
 

@@ -9,11 +9,12 @@ import pandas as pd
 from scipy.special import ndtri
 
 from speeddash.arrays import Floats, Ints, sums
+from speeddash.conditions.curves import share_losing
 from speeddash.conditions.groups import Groups
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.responses import CONSTRUCTED
-from speeddash.review.rivals.counts import at, final_run, limits, share_losing, usual_points
+from speeddash.review.rivals.counts import at, final_run, upper_limit, usual_points
 
 LONGEST_SKIP = 10
 STEEPEST_RISE = 3
@@ -85,7 +86,9 @@ def rising_blanks(sample: Sample) -> Rival:
         lost = np.zeros_like(unreached)
         lost[rows] = skips * chosen
         extra = sums(groups.cell[rows], (lost * data.weight)[rows], len(groups.cell_size))
-        return share_losing(sample, unreached + lost), extra / groups.cell_weight
+        return share_losing(
+            sample.data, sample.groups, unreached + lost
+        ), extra / groups.cell_weight
 
     (late, items), (early, mirrored) = with_skips(lean > 0), with_skips(lean < 0)
     share = np.maximum.accumulate(sample.not_reached + (late - early).clip(0), axis=1)
@@ -96,7 +99,7 @@ def rising_blanks(sample: Sample) -> Rival:
         name,
         f"Blanks inside the test rise from {first:.1%} in its first half to {second:.1%} in its "
         "second, as when people pass over hard items and have no time to come back.",
-        high=limits(sample, share)[1],
+        high=upper_limit(sample, share),
         affected=share,
         points=(items - mirrored).clip(0) * usual_points(sample),
     )
