@@ -69,7 +69,7 @@ class Habits:
         return chances
 
     def _after(self, place: Floats) -> Floats:
-        """(..., positions, 1 or nodes) the part of each item that lies after a share of the test."""
+        """(..., positions, 1 or nodes) the part of each item that is past a share of the test."""
         return np.clip(np.arange(1, self.length + 1)[:, None] - place * self.length, 0, 1)
 
 

@@ -88,7 +88,7 @@ class Shares:
 
     @cached_property
     def of_classes(self) -> Floats:
-        """(cells, classes, nodes). With a final block, the first class is shared out among shifts."""
+        """(cells, classes, nodes). A final block shares the first class out among its shifts."""
         if not self.population.block:
             return self.of_habits
         shifted = self.of_habits[:, :1] * self._late.weights[:, :, None]

@@ -21,7 +21,7 @@ from speeddash.methods.gradual.model import Answers, Decline, Gradual
 from speeddash.responses import OMITTED
 
 FEW, MANY, A_CELL = 1500, 5000, 400
-"""The sample where a decline is plain already, where a slight one is sought, and the least a cell."""
+"""The sample where a decline is plain, where a slight one is sought, and the least for a cell."""
 DECLINE_LEVEL = 0.1
 """Lenient, since a decline that is found only has to be allowed for."""
 BLOCK_LEVEL = 0.05

@@ -103,7 +103,6 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
             items=cache(own.item_estimates),
             item_fit=cache(own.item_fit),
             points=own.points,
-            guessers=lambda: np.clip(1 - blanks / np.maximum(affected, 1e-12), 0, 1),
             posterior=own.posterior,
             mean_errors=uncertainty.mean_errors if uncertainty else np.nan,
             ability_p_value=uncertainty.ability_p_value if uncertainty else np.nan,
