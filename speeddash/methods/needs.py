@@ -20,8 +20,9 @@ MOST_DRAWS = 16000
 """A projection looks at no more draws than this; its own error is then under half a point."""
 DRIFT = 0.15
 """People adapt to a limit. This is the allowance for that, as a part of the change in it."""
-_NEIGHBOURS = 5
-"""As many examinees who simply stop are counted among those whose habits are copied."""
+STOPPERS = 2, 0.05
+"""Among those whose habits are copied, so many are counted who simply stop, and one more for this
+share of those to whom the habits are lent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,8 @@ class Needs:
     """The same if all time used was needed, and none of it went on reviewing."""
     lost: Ints
     """The items lost under the tested limit."""
+    overran: Bools
+    """(examinees,) those who were let run over, and so show nothing of what a limit does."""
     item_seconds: Floats | None
     """(items,) the mean time that each takes to work; None without item times."""
     error: float
@@ -107,8 +110,8 @@ class Needs:
         return np.array([likely, likely - doubt, most + doubt]) * kept
 
     def _share_lost(self, pressure: Floats, who: tuple[Ints, Ints], lean: int) -> Floats:
-        """The share of the test lost at each need over limit. Beyond the pressures that were seen,
-        and in proportion to `_NEIGHBOURS`, people stop; `lean` 1 lets all of them do so."""
+        """The share of the test lost at each need over limit. The fewer were seen under as much
+        pressure, and the higher `lean`, the more are taken to stop."""
         seen, toll = self._habits
         stretch = np.maximum(1 - 1 / pressure, 0)
         if not len(seen):
@@ -116,7 +119,9 @@ class Needs:
         near = np.minimum(np.searchsorted(seen, pressure), len(seen) - 1)
         peers = (len(seen) - near) / self.likely.shape[1]
         spread = (who[0] * 0.618034 + who[1] * 0.414214) % 1
-        stops = spread < (1 + lean) * _NEIGHBOURS / (_NEIGHBOURS + peers) / 2
+        lent = (pressure > 1).mean() * self.sample.data.included.sum()
+        stoppers = (STOPPERS[0] + STOPPERS[1] * lent) * 5.0**lean
+        stops = spread < stoppers / (stoppers + peers)
         return stretch * np.where(stops, 1, toll[near])
 
     @cached_property
@@ -125,7 +130,7 @@ class Needs:
         beyond the limit that they lost."""
         who, _, _ = self._chosen(self.sample.data.included)
         groups, pressure = self.sample.groups, self.likely[who] / self.limit[who[0]]
-        short = np.flatnonzero(pressure > 1)
+        short = np.flatnonzero((pressure > 1) & ~self.overran[who[0]])
         short = short[np.argsort(pressure[short])]
         length = np.maximum(groups.cell_length[groups.cell[who[0][short]]], 1)
         # Half an item less, since the item under way counts as a whole one.

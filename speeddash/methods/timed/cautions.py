@@ -6,7 +6,7 @@ import numpy as np
 
 from speeddash.conditions.minutes import proposed_limit
 from speeddash.conditions.sample import Sample
-from speeddash.methods.timed.clock import TIER_EDGES
+from speeddash.methods.timed.clock import AT_LIMIT, TIER_EDGES
 from speeddash.methods.timed.stages import Estimates
 from speeddash.responses import Note
 
@@ -25,7 +25,8 @@ def doubts(sample: Sample, estimates: Estimates) -> Iterator[str]:
             "Check the minutes and mark any extra time. The Plan view shows what it would do."
         )
     pile = proposed_limit(data)
-    if pile and 60 * pile < OTHER_LIMIT * clock.limit[data.included].min():
+    hardly_reached = (clock.tier == AT_LIMIT).sum() < MANY_OVER * data.included.sum()
+    if pile and hardly_reached and 60 * pile < OTHER_LIMIT * clock.limit[data.included].min():
         yield (
             f"The times used pile up at {pile:g} minutes, well short of the limit given, as if "
             "that were the real limit. Check the minutes."

@@ -13,6 +13,8 @@ AT_LIMIT, NEAR, IN_HAND, UNTIMED = range(4)
 """The tiers of time left."""
 TIER_EDGES = 0.05, 0.15
 """The shares of the limit left at which `NEAR` and `IN_HAND` begin."""
+LAST_MOMENT = 0.01
+"""The share of the limit left to someone whom the clock itself stopped."""
 LEANINGS = np.array([0.0, -1.0, 1.0])[:, None]
 """What is in doubt is worked out three times: as is likely, and with the least and the most
 blamed on time. Arrays have these along their first axis."""

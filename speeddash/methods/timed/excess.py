@@ -16,6 +16,8 @@ PASSED_KINDS = 1, 2, 4, 8
 CAUTION = np.array([0.5, 2.0, -1.5])[:, None]
 """For each leaning, the standard errors that are added to what other causes explain. The likely one
 takes a little too, since an excess is never counted as negative."""
+MISFIT = np.array([0.01, 0.03, 0.0])[:, None]
+"""Likewise, the share of ordinary records near the limit that may pass for each other kind."""
 
 
 def posterior(likelihood: Floats, tier: Ints, group: Ints) -> Floats:
@@ -47,7 +49,7 @@ def blamed(kinds: Floats, tier: Ints, group: Ints) -> Floats:
         seen = kinds[stratum == label].sum(axis=0)
         # On the scale of roots, a count's standard error is about a half.
         error = np.sqrt(1 + seen[0] / (usual[0] + 1)) / 2 * min(1, np.sqrt(seen[0]))
-        other = np.maximum(np.sqrt(odds * seen[0]) + CAUTION * error, 0) ** 2
+        other = np.maximum(np.sqrt(odds * seen[0]) + CAUTION * error, 0) ** 2 + MISFIT * seen[0]
         part[:, stratum == label, 1:] = (1 - other / (seen + 1e-9)).clip(0)[:, None, 1:]
     return part
 

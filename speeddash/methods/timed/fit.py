@@ -18,11 +18,9 @@ from speeddash.methods.fit import Fit, Scale
 from speeddash.methods.losses import Losses
 from speeddash.methods.needs import Needs
 from speeddash.methods.timed.cautions import cautions, doubts
+from speeddash.methods.timed.clock import LAST_MOMENT
 from speeddash.methods.timed.reviewing import without_reviewing
 from speeddash.methods.timed.stages import Abilities, Estimates, Uncertainty
-
-NEED_ERROR = 0.08, 0.2
-"""The relative error of the time needed beyond the limit: with item times, and without."""
 
 
 def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -> Fit:
@@ -32,7 +30,7 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
         for count in (conduct.blank, conduct.lost - conduct.hurried, conduct.lost, conduct.gave_up)
     )
     draws = uncertainty.draws if uncertainty else None
-    likely, error = without_reviewing(sample, estimates), NEED_ERROR[estimates.item_seconds is None]
+    likely = without_reviewing(sample, estimates)
     of_times = Fit(
         sample,
         Curves(sample.groups, blank, lost, draws, lost - unworked, gave_up),
@@ -40,7 +38,14 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
         notes=lambda: tuple(cautions(sample, estimates)),
         doubts=tuple(doubts(sample, estimates)),
         needs=Needs(
-            sample, clock.limit, likely, conduct.need, conduct.lost, estimates.item_seconds, error
+            sample,
+            clock.limit,
+            likely,
+            conduct.need,
+            conduct.lost,
+            clock.left < -LAST_MOMENT / 2,
+            estimates.item_seconds,
+            estimates.need_error,
         ),
     )
     if estimates.abilities is None:

@@ -16,7 +16,7 @@ def without_reviewing(sample: Sample, estimates: Estimates) -> Floats:
     """(examinees, draws) the need, with each reviewer's taken from another finisher of the group."""
     need, limit = estimates.conduct.need, estimates.clock.limit[:, None]
     rng, share = np.random.default_rng(sample.settings.seed), need / limit
-    finished = (estimates.conduct.lost == 0) & (estimates.conduct.gave_up == 0)
+    finished = estimates.conduct.lost == 0
     likely = need.copy()
     for group in range(len(sample.groups.labels)):
         own = finished & (sample.groups.member == group)[:, None]
@@ -27,6 +27,6 @@ def without_reviewing(sample: Sample, estimates: Estimates) -> Floats:
         for start, end in NEAR:
             inside = own & (share >= start) & (share < end)
             reviews[inside] = rng.random(inside.sum()) * inside.sum() > density * (end - start)
-        if (others := own & ~reviews).any():
+        if (others := own & ~reviews & (estimates.conduct.gave_up == 0)).any():
             likely[reviews] = np.minimum(rng.choice(need[others], reviews.sum()), need[reviews])
     return likely

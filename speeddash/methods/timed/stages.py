@@ -23,6 +23,8 @@ from speeddash.progress import Progress, silent
 from speeddash.settings import Settings
 from speeddash.simulation.clock import simulate
 
+NEED_ERROR = 0.1, 0.25
+"""The relative error of the time needed beyond the limit: with every item's time, and without."""
 NEARLY_ALL = 0.9
 """With this share finishing at the limit, the time used says nothing about who needed it."""
 
@@ -50,6 +52,8 @@ class Estimates:
     """(examinees,) those whose own times were used; for the rest, someone alike stands in."""
     item_seconds: Floats | None
     """(items,) the mean time to work each; None from the time used alone."""
+    need_error: float
+    """As `Needs.error`."""
     abilities: Abilities | None
     """None for a file without answers."""
 
@@ -83,7 +87,7 @@ def estimate(sample: Sample, progress: Progress = silent) -> Estimates:
     clock, known = read_clock(sample), records.with_item_times(sample)
     progress(0.05, "Reading the clock")
     if records.lacking(sample, known):
-        known, item_seconds = records.with_time_used(sample), None
+        known, item_seconds, error = records.with_time_used(sample), None, NEED_ERROR[1]
         rows = np.flatnonzero(known)
         abilities = _calibrate(sample, rows, in_total.spoiled(sample, clock, rows), progress)
         speed = in_total.speeds(sample, clock, rows)
@@ -96,8 +100,9 @@ def estimate(sample: Sample, progress: Progress = silent) -> Estimates:
         unhurried = Unhurried(sample, rows, abilities.corrected, -causes.slowness)
         conduct = by_item.tally(causes, unhurried, spoiled)
         item_seconds = causes.norms.mean_seconds * np.exp(causes.slowness).mean() + clock.gap
+        error = float(np.interp(causes.norms.unknown, [0, 0.25], NEED_ERROR))
     conduct = conduct.take(records.stand_ins(sample, clock, rows))
-    return Estimates(clock, conduct, known, item_seconds, abilities)
+    return Estimates(clock, conduct, known, item_seconds, error, abilities)
 
 
 def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) -> Uncertainty:

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.methods.timed import excess
-from speeddash.methods.timed.clock import IN_HAND, Clock, out_of_time
+from speeddash.methods.timed.clock import AT_LIMIT, LAST_MOMENT, LEANINGS, Clock, out_of_time
 from speeddash.methods.timed.item_times.kernels import (
     HASTES,
     HURRIED,
@@ -19,10 +19,13 @@ from speeddash.methods.timed.item_times.kernels import (
 )
 from speeddash.methods.timed.item_times.norms import Norms, Times, first_norms, refitted
 from speeddash.methods.timed.item_times.signs import Signs, read_signs
+from speeddash.responses import NOT_REACHED, OMITTED
 
 MOST_FOR_NORMS = 120_000
 """Answers; a larger study is sampled, but keeps 30 answers an item."""
-ROUNDS = 3
+ROUNDS, FEWEST_FOR_NORMS = 3, 40
+UNPRESSED = 0.4
+"""For this share of the limit, everyone is taken to work at their own pace."""
 
 HASTE = np.r_[0, np.tile(HASTES * STEP, len(ONSETS)), np.zeros(len(SKIPPED))]
 """(accounts,) the fall in log time."""
@@ -72,8 +75,18 @@ class Causes:
     @cached_property
     def passed(self) -> Floats:
         """(leanings, examinees) that items were passed over for lack of time."""
-        count, stopped = self.signs.passed.sum(axis=1), self.signs.ending.any(axis=1)
-        return excess.passed_over(count, stopped, self.tier, self._group)
+        # Reviewing lengthens the other answers, and so can make any blank look like a quick one.
+        signs, stopped = self.signs, self.signs.ending.any(axis=1)
+        unanswered = signs.passed | (self.times.status == OMITTED) & ~signs.ending
+        counts = signs.passed.sum(axis=1), unanswered.sum(axis=1)
+        chance = np.minimum(
+            *(excess.passed_over(n, stopped, self.tier, self._group) for n in counts)
+        )
+        # A last item that was open and blank when the clock stopped is likely lost, whoever skips.
+        last = (signs.passed & (self.times.status == NOT_REACHED)).any(axis=1)
+        return np.maximum(
+            chance, (LEANINGS >= 0) * last * (self.clock.left[self.rows] < LAST_MOMENT)
+        )
 
     @cached_property
     def ending(self) -> Floats:
@@ -129,12 +142,16 @@ def find_causes(sample: Sample, clock: Clock, rows: Ints, chance: Floats) -> Cau
     data = sample.data
     wanted = max(MOST_FOR_NORMS, 30 * len(data.items)) // data.orders.shape[1]
     some = np.sort(np.random.default_rng(sample.settings.seed).permutation(rows)[:wanted])
-    times, pressed = Times.of(data, some), clock.tier[some, None] < IN_HAND
-    late = np.nancumsum(times.seconds, axis=1) > 0.4 * clock.limit[some, None]
-    norms, trust = first_norms(times, chance), np.where(pressed & late, 0.05, 1)
-    norms = refitted(times, norms, trust)
+    times, pressed = Times.of(data, some), clock.tier[some, None] == AT_LIMIT
+    late = np.nancumsum(times.seconds, axis=1) > UNPRESSED * clock.limit[some, None]
+    # Mild hurrying passes unseen, so late answers at the limit only make up the numbers.
+    wanting = max(FEWEST_FOR_NORMS - (~pressed).sum(), 1) / max(pressed.sum(), 1)
+    trust = most = np.where(pressed & late, min(wanting, 1), 1)
+    norms = refitted(times, first_norms(times, chance), trust)
     for _ in range(ROUNDS - 1):
         causes = Causes(sample, clock, some, norms := refitted(times, norms, trust))
         skipping = causes.pace[0][:, HURRIED.stop :].sum(axis=1, keepdims=True)
-        trust = (1 - causes.by_stretch(HASTE > 0)) ** 2 * (1 - skipping * causes.glanced) + 0.01
+        trust = most * (
+            (1 - causes.by_stretch(HASTE > 0)) ** 2 * (1 - skipping * causes.glanced) + 0.01
+        )
     return Causes(sample, clock, rows, refitted(times, norms, trust))

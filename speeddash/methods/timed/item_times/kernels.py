@@ -86,7 +86,7 @@ def accounts(residual: Floats, scale: Floats, luck: Floats) -> tuple[Floats, Flo
 
     Returns:
         (examinees, ACCOUNTS) likelihoods that sum to 1, and the odds that each answer was a glance,
-        if a glance were as likely as not.
+        by its time alone and if a glance were as likely as not.
     """
     likelihood = np.empty((len(residual), ACCOUNTS), np.float32)
     glanced = np.zeros(residual.shape, np.float32)
@@ -102,7 +102,7 @@ def accounts(residual: Floats, scale: Floats, luck: Floats) -> tuple[Floats, Flo
         usual = _pace(np.argmax(skipping.sum(axis=0)))
         for p in worked:
             deviation = (residual[row, p] - usual) / scale[row, p]
-            glanced[row, p] = _glance(deviation, scale[row, p], luck[row, p]) / _t(deviation)
+            glanced[row, p] = _glance(deviation, scale[row, p], 1.0) / _t(deviation)
     return likelihood, glanced
 
 

@@ -29,6 +29,8 @@ class Norms:
     """(items,) of the noise."""
     p_scores: Floats
     """(items,) the share of worked answers that score."""
+    answers: Floats
+    """(items,) how many unhurried answers they rest on."""
     chance: Floats
     """(items,) the share of guesses that do."""
     drift: float
@@ -36,6 +38,11 @@ class Norms:
     speed_sd: float
     click: float
     click_scale: float
+
+    @property
+    def unknown(self) -> float:
+        """From 0 to 1, how far the items' times are assumed rather than seen."""
+        return float(np.mean(SHRINK / (SHRINK + self.answers)))
 
     @property
     def mean_seconds(self) -> Floats:
@@ -96,7 +103,15 @@ def first_norms(times: Times, chance: Floats) -> Norms:
     typical = float(np.nanmedian(early if np.isfinite(early).any() else times.log))
     same, click = np.ones(len(chance)), _usual_click(typical)
     return Norms(
-        typical * same, 0.7 * same, 0.6 * same, np.maximum(chance, LEAST_LUCK), 0, 0.3, click, 0.5
+        typical * same,
+        0.7 * same,
+        0.6 * same,
+        0 * same,
+        np.maximum(chance, LEAST_LUCK),
+        0,
+        0.3,
+        click,
+        0.5,
     )
 
 
@@ -118,7 +133,9 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
         slowness = (rest * robust).sum(axis=1, keepdims=True) / (count + 1)
         slowness -= np.average(slowness, weights=count + 1e-9)
         own = log - slowness - drift * times.place
-        usual = by_item(own, robust, np.average(own, weights=robust + 1e-12), 0.2)
+        # An item that nobody reached is most like the last ones that were.
+        lateness = (times.place + 0.5) ** 4 if (times.item == times.item[0]).all() else 1
+        usual = by_item(own, robust, np.average(own, weights=robust * lateness + 1e-12), 0.2)
         noise = own - times.at(usual)
         drift += (noise * robust * times.place).sum() / ((robust * times.place**2).sum() + 1)
         robust = weight * 8 / (7 + (noise / times.at(scale)) ** 2)
@@ -130,8 +147,11 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
     spread = np.average(slowness**2, weights=count + 1e-9) - np.mean(scale**2) / max(
         count.mean(), 1
     )
+    answers = sums(times.item.ravel() % len(usual), weight.ravel(), len(usual))
     p_scores = by_item(times.scored * 1.0, weight, 0.6, 2)
-    norms = replace(norms, usual=usual, scale=scale, p_scores=p_scores, drift=float(drift))
+    norms = replace(
+        norms, usual=usual, scale=scale, p_scores=p_scores, answers=answers, drift=float(drift)
+    )
     return _with_clicks(replace(norms, speed_sd=float(np.sqrt(max(spread, 0.01)))), log, clicked)
 
 

@@ -11,6 +11,8 @@ from speeddash.methods.timed.item_times.norms import Norms, Times
 from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, Responses
 
 BLOCK = 4096
+USUAL_JUMP, JUMPS = 1.15, 20
+"""The mean jump between neighbouring standardised times, and its weight as a prior."""
 ENOUGH = 0.5
 """An item given less than this part of the time that it needs is lost."""
 
@@ -48,14 +50,6 @@ def read_signs(data: Responses, rows: Ints, norms: Norms) -> Signs:
 
 def _signs(data: Responses, times: Times, norms: Norms) -> Signs:
     clicked = times.clicks(norms) > 0.5
-    worked, residual = np.isfinite(times.log) & ~clicked, times.residual(norms)
-    total, count = np.where(worked, residual, 0).sum(axis=1), worked.sum(axis=1)
-    slowness = total / (count + np.mean(norms.scale**2) / norms.speed_sd**2)
-    own = np.where(
-        worked, residual - (total / np.maximum(count, 1)).astype(np.float32)[:, None], np.nan
-    )
-    likelihood, glanced = kernels.accounts(own, times.at(norms.scale), times.luck(norms))
-
     # A later part of a screen has no time of its own, and was guessed if the screen was.
     for position in np.flatnonzero(times.at(data.items["screen"].to_numpy() >= 0).any(axis=0)):
         shares = np.isnan(times.log[:, position]) & (times.seconds[:, position] > 0)
@@ -69,6 +63,26 @@ def _signs(data: Responses, times: Times, norms: Norms) -> Signs:
     if (opened & (times.status == OMITTED)).sum() < (times.status == OMITTED).sum() / 2:
         opened |= times.at(norms.chance <= norms.chance.min()) * (norms.chance.min() < 0.05) > 0
     ending = last & (last & (clicked | unreached & ~opened)).any(axis=1, keepdims=True)
+
+    worked = np.isfinite(times.log) & ~clicked
+    # The answer under way when someone stopped may have been cut short, which is no change of pace.
+    residual = np.where(worked & ~np.roll(ending, -1, axis=1), times.residual(norms), np.nan)
+    total, count = np.nansum(residual, axis=1), np.isfinite(residual).sum(axis=1)
+    slowness = total / (count + np.mean(norms.scale**2) / norms.speed_sd**2)
+    residual -= (total / np.maximum(count, 1))[:, None]
+    likelihood, glanced = kernels.accounts(
+        residual, _scale(times, norms, residual), times.luck(norms)
+    )
     needed = np.exp(times.at(norms.usual) + slowness[:, None].astype(np.float32))
     passed = ~ending & (clicked | blank & (last | ~(times.seconds > ENOUGH * needed)))
     return Signs(ending, passed, worked, likelihood, glanced, slowness)
+
+
+def _scale(times: Times, norms: Norms, residual: Floats) -> Floats:
+    """Wider for the erratic, such as reviewers. Jumps show that without showing a change of pace."""
+    scale = times.at(norms.scale)
+    jumps = np.minimum(abs(np.diff(residual / scale, axis=1)), 2 * USUAL_JUMP)
+    mean = (np.nansum(jumps, axis=1) + JUMPS * USUAL_JUMP) / (
+        np.isfinite(jumps).sum(axis=1) + JUMPS
+    )
+    return scale * np.maximum((mean / USUAL_JUMP) ** 1.5, 1).astype(np.float32)[:, None]

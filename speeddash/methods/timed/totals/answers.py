@@ -27,7 +27,7 @@ def evidence(unhurried: Unhurried, rows: Ints) -> tuple[Floats, Floats]:
     worked = softmax(-((ABILITIES[::_EVERY] - theta) ** 2) / 2 / variance, axis=1).astype(
         np.float32
     )
-    guessed, hurried = np.ones((2, *worked.shape), np.float32)
+    guessed, hurried = np.ones((2, *worked.shape))
     ratios = []
     for back in range(1, judged(length).max() + 1):
         cell = rows, np.maximum(length - back, 0)
@@ -39,11 +39,12 @@ def evidence(unhurried: Unhurried, rows: Ints) -> tuple[Floats, Floats]:
         )
         worked *= work
         worked /= worked.sum(axis=1, keepdims=True)
-        guessed = guessed * guess / work
+        work = np.maximum(work, 1e-3)
+        guessed = np.minimum(guessed * guess / work, 1e12)
         hurried *= 1 + HURRIED * (guess / work - 1)
         ratios.append(guessed.astype(np.float32))
     guessing = np.transpose([(worked * ratio).sum(axis=1) for ratio in ratios])
-    return guessing.clip(0, 1e12), (worked * hurried).sum(axis=1)
+    return guessing, (worked * hurried).sum(axis=1)
 
 
 def judged(length: Ints) -> Ints:

@@ -74,7 +74,9 @@ def tally(sample: Sample, clock: Clock, rows: Ints, unhurried: Unhurried | None)
         lost.max(axis=0),
         blank=np.minimum(blank[0] + skipped[0], lost[0]).astype(np.int16),
         hurried=0 * lost[0],
-        gave_up=((lost[0] == 0) * ending[:, None]).astype(np.int16),
+        gave_up=((lost[0] == 0) * (ending * (clock.tier[rows] != AT_LIMIT))[:, None]).astype(
+            np.int16
+        ),
         need=np.where(lost[0] > 0, limit / (1 - np.minimum(beyond_limit, 0.9)), short).astype(
             np.float32
         ),
