@@ -1,6 +1,7 @@
 """A finding on the page: the sentence, the chart, and folded away, the table and the method."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from dash import dcc, html
@@ -20,6 +21,8 @@ from speeddash.web.state.page import Page
 
 Controls = Mapping[str, Component | None]
 """What stands above the chart of the finding with each key."""
+TABLES = ("fairness",)
+"""The findings whose table says more than their chart, which is left to slides and documents."""
 
 
 class Prompt(NamedTuple):
@@ -57,13 +60,14 @@ def answers(
 
 def card(page: Page, finding: Finding, controls: Component | None = None) -> Component:
     """Without a chart, the table is the picture."""
-    if finding.figure:
+    if finding.figure and finding.key not in TABLES:
         figure = finding.figure()
         shown: Component | None = graph(figure, finding.key, finding.title)
         if finding is not next(one for one in page.findings if one.figure):
             shown = _when_seen(shown, f"chart-{finding.key}", figure.layout.height)
     else:
         shown = _numbers_when_seen(finding)
+        finding = replace(finding, figure=None)
     rest = small_print(page, finding, with_table=bool(finding.figure))
     words = [html.P(finding.sentence, className="sentence"), *beneath(finding)]
     return _framed(finding.key, finding.title, words, controls, shown, rest)

@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from speeddash.findings.verdict.rows import Row, rows
+from speeddash.findings.verdict.rows import Row
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, place
 from speeddash.web.parts.components import marked, swatch
@@ -17,12 +17,13 @@ TONES = {MEETS: "good", FAILS: "bad", UNSURE: "unsure", NONE: ""}
 SYMBOLS = {MEETS: "check", FAILS: "cross", UNSURE: "question", NONE: "dash"}
 ROOMY = 4
 """So many rows have room for their intervals in figures. More show them as bars alone."""
+ONE_LINE = 20
+"""Letters. A longer name wraps."""
 
 
-def conditions(page: Page) -> Component:
+def conditions(page: Page, found: list[Row]) -> Component:
     """Each checkpoint has one scale down its column, so that the rows compare at a glance."""
     review, display = page.review, page.display
-    found = rows(review, display)
     scales = [_scale(checks) for checks in zip(*(row.checks for row in found), strict=True)]
     colors, lost = display.colors(review.with_units), any(row.lost for row in found)
     bodies = []
@@ -40,7 +41,7 @@ def _head(tolerance: Tolerance, lost: bool) -> Component:
         html.Th("Condition", **beside),
         html.Th("Verdict", **beside),
         html.Th("Out of time", colSpan=2, scope="colgroup", className="spanning"),
-        html.Th("Lost, on average", **beside) if lost else None,
+        html.Th("Lost per examinee", **beside) if lost else None,
     ]
     lower = [html.Th(f"{tolerance.at:.0%} through", scope="col"), html.Th("Last item", scope="col")]
     return html.Thead([html.Tr(upper), html.Tr(lower)])
@@ -48,7 +49,8 @@ def _head(tolerance: Tolerance, lost: bool) -> Component:
 
 def _line(row: Row, color: str, scales: list[float], lost: bool, review: Review) -> Component:
     alone = row.section and not review.settings.by
-    name = html.Span([swatch(color), row.section if alone else row.name], className="name")
+    text = row.section if alone else row.name
+    name = html.Span([swatch(color), text], className="name" + " long" * (len(text) > ONE_LINE))
     badge = html.Span(marked(SYMBOLS[row.outcome], row.outcome.capitalize()), className="badge")
     cells = [
         html.Th([name, html.Small(f"{row.n:,} examinees")], scope="row"),

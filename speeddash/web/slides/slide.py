@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.findings.deck import SIMULATED, Deck, Slide, order, slide
+from speeddash.findings.verdict.rows import rows
 from speeddash.memo import remembered
 from speeddash.web.parts.cards import graph
 from speeddash.web.parts.components import icon, named, notice
@@ -48,7 +49,7 @@ def _head(shown: Slide) -> Component:
 def _body(page: Page, shown: Slide) -> Component | None:
     finding = shown.finding
     if shown.kind == "verdict":
-        return conditions(page)
+        return conditions(page, rows(page.review, page.display))
     if not finding:
         return html.Ul([html.Li(line) for line in shown.lines], className="lines")
     if finding.figure:

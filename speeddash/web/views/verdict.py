@@ -4,20 +4,26 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.findings.finding import Finding
+from speeddash.findings.verdict.rows import rows
 from speeddash.web.parts.cards import beneath, card, graph, small_print
 from speeddash.web.parts.conditions import conditions
 from speeddash.web.parts.controls import segments
 from speeddash.web.state.page import Page
 
 KEY = "A dot is the estimate, its bar the 95% interval, and the tick your tolerance."
+FEW_ROWS = 3
 AXES = {"position": "By item", "share": "By share of the form"}
 
 
 def render(page: Page) -> list[Component]:
     answer, *evidence = page.findings
     curves = next((one for one in evidence if one.key == "curves" and one.figure), None)
+    found, said = rows(page.review, page.display), beneath(answer)
+    # A short table has room above it for what is otherwise said beneath the headline.
+    in_panel = len(found) <= FEW_ROWS
     table = [
-        html.Div(conditions(page), className="scroll"),
+        *(said if in_panel else ()),
+        html.Div(conditions(page, found), className="scroll"),
         html.P(KEY, className="hint"),
         small_print(page, answer),
     ]
@@ -26,7 +32,7 @@ def render(page: Page) -> list[Component]:
         _curves(page, curves),
     ]
     top = [
-        html.Div([html.H2(answer.sentence), *beneath(answer)], className="lead"),
+        html.Div([html.H2(answer.sentence), *(() if in_panel else said)], className="lead"),
         html.Div(panels, className="side-by-side"),
     ]
     rest = (card(page, one) for one in evidence if one is not curves)
