@@ -18,8 +18,8 @@ from speeddash.web.state.limits import SECTION_MINUTES
 from speeddash.web.state.page import Page, redraw
 
 WHY_ORDER = (
-    "The answer looks favourable, but it rests on the order of your file's columns. If items were "
-    "shuffled, or parts were timed separately, a lack of time would be hidden."
+    "The verdict rests on the order in your file: {first}, {second} and so on to {last}. If items "
+    "were shuffled, or parts were timed separately, a lack of time could be hidden."
 )
 
 
@@ -34,18 +34,20 @@ def register(app: Dash, store: Store) -> None:
 
 def order(page: Page) -> Component | None:
     """It stands in for a view that would say "meets" on an order that was only assumed."""
-    if page.data.order != "assumed" or page.study.example:
+    names, study = page.data.item_names, page.study
+    if page.data.order != "assumed" or study.choices.order or study.example or len(names) < 2:
         return None
     if not any(row.outcome == MEETS for row in rows(page.review, page.display)):
         return None
     clock = "one clock for each section" if page.data.timed_sections else "one clock"
     ways = [
-        button("Yes", {"order": "known", "study": page.study.id}, "primary"),
-        button("No, the order differed", {"order": "lost", "study": page.study.id}),
+        button("Yes", {"order": "known", "study": study.id}, "primary"),
+        button("No, the order differed", {"order": "lost", "study": study.id}),
         go("No, mark the timed sections", view="data", slide=None),
     ]
     title = f"Did everyone see the items in this order, under {clock}?"
-    return empty(title, WHY_ORDER, *ways, symbol="question")
+    why = WHY_ORDER.format(first=names[0], second=names[1], last=names[-1])
+    return empty(title, why, *ways, symbol="question")
 
 
 def limit(page: Page) -> Component | None:

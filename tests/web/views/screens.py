@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from dash.development.base_component import Component
 
 from speeddash.methods.registry import METHODS
+from speeddash.reading import Choices
 from speeddash.review.analysis import assemble, estimate, quantify
 from speeddash.web import slides
 from speeddash.web.frame.bar import bar
@@ -38,7 +39,9 @@ class Screen:
             responses_of=lambda *_: data,
             review=lambda _, settings: _review(data, settings, bands),
         )
-        study = SimpleNamespace(id="s", name="Spring", example=example, revision=0)
+        study = SimpleNamespace(
+            id="s", name="Spring", example=example, revision=0, choices=Choices()
+        )
         self.page = page = Page(store, Address.parse(urlencode(self.parameters, True)), study)
         self.bar, self.slides = bar(page), 0
         if refusal := answer.refusal(page):
