@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Floats
+from speeddash.arrays import Floats, Ints
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.scope import scope
@@ -48,7 +48,7 @@ def design(review: Review, display: Display) -> Finding:
     )
 
 
-def _range(values: Floats) -> str:
+def _range(values: Floats | Ints) -> str:
     """Such as "60", or "50 to 60"; nothing where no value is known."""
     known = values[~np.isnan(values)]
     ends = dict.fromkeys([known.min(), known.max()]) if len(known) else ()

@@ -7,7 +7,7 @@ from speeddash.findings import items, time
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.items import difficulty
-from speeddash.findings.plan import projection, sections
+from speeddash.findings.plan import needed, projection, sections
 from speeddash.findings.scope import scope
 from speeddash.findings.scores import ability as corrected
 from speeddash.findings.scores import anchors, fluidity, passes, points
@@ -88,7 +88,11 @@ VIEWS = {
         "What did it cost?",
         (points.points, passes.passes, passes.on_scale, corrected.ability, fluidity.fluidity),
     ),
-    "plan": View("Plan", "What if we change it?", (projection.plan, sections.sections)),
+    "plan": View(
+        "Plan",
+        "What if we change it?",
+        (projection.plan, sections.sections, needed.minutes_saved, needed.needed),
+    ),
     "technical": View(
         "Technical",
         "Can I trust it?",

@@ -35,6 +35,8 @@ def in_ten(share: float) -> str:
 
 def span(low: float, high: float) -> str:
     """A range of shares. Its ends are rounded plainly, since "under 1% to 4%" misreads."""
+    if low > 1 - NEGLIGIBLE:
+        return percent(low)
     return percent(high) if high < NEGLIGIBLE else f"{low:z.0%} to {high:z.0%}"
 
 

@@ -45,7 +45,7 @@ def write_up(review: Review, display: Display) -> dict[str, Finding]:
 def _sample(review: Review, display: Display) -> Finding:
     data, rows = review.data, display.rows(review)
     weight, total = data.weight[rows], data.total[rows]
-    mean = np.average(total, weights=weight)
+    mean = float(np.average(total, weights=weight))
     sd = np.sqrt(np.average((total - mean) ** 2, weights=weight))
     most, units = most_points(data)[rows], len(np.unique(clusters(data)[rows]))
     out_of = "" if np.ptp(most) else f" out of {amount(most[0])}"
@@ -99,7 +99,7 @@ def _criterion(review: Review, display: Display) -> Finding:
         title="Criterion",
         sentence=f"A limit is enough if at most {100 * last:g}% of examinees run out of time.",
         detail=(
-            f"No more than {100 * early:g}% may have done so {place(at)}. Running out of time means "
+            f"No more than {100 * early:g}% may have done so {place(at)}. Running out means "
             "leaving items blank, guessing or hurrying for lack of time. A limit meets the "
             "criterion when both 95% intervals lie within it, and fails when either lies above it."
         ),

@@ -1,57 +1,28 @@
 """What another limit or length would do. Nothing is refitted, and no verdict is contradicted."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from speeddash.arrays import Floats, Ints
 from speeddash.errors import InputError
 from speeddash.memo import remembered
-from speeddash.review.planning.projection import Condition, Projection
-from speeddash.review.planning.tested import (  # noqa: F401
-    items_in_reach,
-    minutes_in_reach,
-    minutes_step,
-    tested,
-    usual,
-)
+from speeddash.review.planning.forecast import forecast
+from speeddash.review.planning.outcomes import Option, evidence
+from speeddash.review.planning.tested import items_in_reach, minutes_in_reach, minutes_step, usual  # noqa: F401
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
-from speeddash.review.verdict import (
-    FAILS,
-    MEETS,
-    NONE,
-    UNSURE,
-    Check,
-    Tolerance,
-    Verdict,
-    checks_of,
-    verdicts,
-    withheld,
-)
+from speeddash.review.verdict import FAILS, MEETS, Tolerance, withheld
 
-By = tuple[str, ...] | None
-
-
-@dataclass(frozen=True)
-class Option:
-    """One limit and length, tested or projected, at the tolerance's checkpoints."""
-
-    minutes: float
-    items: int
-    checks: tuple[Check, ...]
-    outcome: str = NONE
-
-    def as_easy_as(self, other: "Option") -> bool:
-        return self.minutes >= other.minutes and self.items <= other.items
+LINE_POINTS = 24
+"""A line has about this many limits, and every limit near where the answer changes."""
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     chosen: Option
     line: tuple[Option, ...]
-    """Every limit within reach at the chosen length, from short to long."""
+    """Limits over the whole reach at the chosen length, from short to long."""
     observed: tuple[Option, ...]
     """The conditions that were tested, each with the outcome of its verdicts."""
     shortest: float | None
@@ -64,12 +35,23 @@ class Plan:
         return self.chosen.outcome
 
 
+@dataclass(frozen=True)
+class _Question:
+    """All that a plan asks, other than the minutes."""
+
+    items: int
+    dropped: tuple[str, ...]
+    tolerance: Tolerance
+    by: tuple[str, ...] | None
+
+
 def plan(
     review: Review,
     minutes: float | None = None,
     items: int | None = None,
     tolerance: Tolerance | None = None,
-    by: By = None,
+    by: tuple[str, ...] | None = None,
+    dropped: Sequence[str] = (),
 ) -> Plan:
     """Project a review to another limit or length.
 
@@ -79,6 +61,7 @@ def plan(
         items: The length to judge; by default the one that most examinees had.
         tolerance: By default the ETS rule, guessers included.
         by: The columns whose groups must each meet it; by default all that were compared.
+        dropped: The names of items to leave out, for a review that rests on times.
 
     Returns:
         The `chosen` option with its `checks` and `outcome`, and the `shortest` limit that meets
@@ -87,142 +70,67 @@ def plan(
     Raises:
         InputError: The limit is unknown, or the option is too far from what was tested.
     """
-    tolerance = tolerance or Tolerance()
     items = usual(review).items if items is None else items
     minutes = usual(review).minutes if minutes is None else minutes
-    limits = minutes_in_reach(review, items)
-    if not limits[0] <= minutes <= limits[-1]:
+    limits, timed = minutes_in_reach(review, items), review.fit.needs is not None
+    if dropped and not timed:
+        raise InputError(
+            "Dropping named items takes their times. Choose a number of items instead."
+        )
+    if not (0 < minutes < np.inf if timed else limits[0] <= minutes <= limits[-1]):
         raise InputError(
             f"{minutes:g} minutes for {items} items is too far from what examinees sat to "
             f"project. Choose from {limits[0]:g} to {limits[-1]:g} minutes, or field-test it."
         )
-    line, observed = (
-        _options(review, tuple(limits), items, tolerance, by),
-        _seen(review, tolerance, by),
-    )
-    known = (option for option in line if option.minutes == minutes)
-    chosen = next(known, None) or _options(review, (minutes,), items, tolerance, by)[0]
+    asked = _Question(items, tuple(dict.fromkeys(dropped)), tolerance or Tolerance(), by)
+    line, (chosen,) = _line(review, asked), _options(review, asked, [minutes])
     failing = max((option.minutes for option in line if option.outcome == FAILS), default=0)
-    meeting = (option.minutes for option in line if option.outcome == MEETS)
-    shortest = next((limit for limit in meeting if limit > failing), None)
-    over = [o.minutes for o in line if any(c.affected > c.tolerance for c in o.checks)]
-    likely = next((limit for limit in limits.tolist() if limit > max([failing, *over])), None)
-    return Plan(chosen, line, observed, shortest, None if withheld(review) else likely)
-
-
-@remembered
-def projection(review: Review, cells: tuple[tuple[int, ...], ...] | None = None) -> Projection:
-    """From everyone in each tested condition, or from the given `cells` of each."""
-    size, curves = review.groups.cell_size, review.curves
-    pools = [one.cells for one in tested(review)] if cells is None else map(np.array, cells)
-    conditions = (
-        Condition.observed(one.minutes, int(size[own].sum()), curves.by_position(own))
-        for one, own in zip(tested(review), pools, strict=True)
+    over = max((option.minutes for option in line if _looks_over(option)), default=0)
+    return Plan(
+        chosen,
+        line,
+        evidence(review, asked.tolerance, by).seen,
+        next((o.minutes for o in line if o.outcome == MEETS and o.minutes > failing), None),
+        None if withheld(review) else next((o.minutes for o in line if o.minutes > over), None),
     )
-    return Projection.of(tuple(conditions), review.settings.seed)
-
-
-def together(judged: Iterable[Verdict]) -> str:
-    """The outcome of several conditions as one: it meets if all do, and fails if any does."""
-    outcomes = {FAILS if verdict.failing else verdict.outcome for verdict in judged}
-    return next(outcome for outcome in (NONE, FAILS, UNSURE, MEETS) if outcome in outcomes)
 
 
 @remembered
-def _judged(review: Review, tolerance: Tolerance, by: By) -> list[list[tuple[Verdict, Ints]]]:
-    """For each tested condition, the verdicts on it and their cells."""
-    pools = review.groups.pooled(by)
-    judged = [
-        [
-            (verdict, cells)
-            for verdict in verdicts(review, tolerance, by)
-            if np.isin(cells := pools[verdict.label], one.cells).any()
-        ]
-        for one in tested(review)
+def _line(review: Review, asked: _Question) -> tuple[Option, ...]:
+    limits = minutes_in_reach(review, asked.items).tolist()
+    own = {one.minutes for one in evidence(review, asked.tolerance, asked.by).seen} & set(limits)
+    line = _options(
+        review, asked, sorted({*limits[:: len(limits) // LINE_POINTS + 1], limits[-1], *own})
+    )
+    between = [
+        limit
+        for short, long in pairwise(line)
+        if (short.outcome == MEETS, _looks_over(short))
+        != (long.outcome == MEETS, _looks_over(long))
+        for limit in limits
+        if short.minutes < limit < long.minutes
     ]
-    pairs = zip(judged, tested(review), strict=True)
-    apart = all(np.isin(cells, one.cells).all() for own, one in pairs for _, cells in own)
-    return judged if apart or by is None else _judged(review, tolerance, None)
+    line += _options(review, asked, between) if between else []
+    return tuple(sorted(line, key=lambda option: option.minutes))
 
 
-def _seen(review: Review, tolerance: Tolerance, by: By) -> tuple[Option, ...]:
-    return tuple(
-        Option(
-            one.minutes,
-            one.items,
-            checks_of(review.curves, one.cells, tolerance),
-            together(verdict for verdict, _ in own),
-        )
-        for one, own in zip(tested(review), _judged(review, tolerance, by), strict=True)
-    )
-
-
-@remembered
-def _options(
-    review: Review, minutes: tuple[float, ...], items: int, tolerance: Tolerance, by: By
-) -> tuple[Option, ...]:
+def _options(review: Review, asked: _Question, minutes: list[float]) -> list[Option]:
     """The figures are everyone's, but a limit is cleared only for the group that fares worst."""
-    judged, seen = _judged(review, tolerance, by), _seen(review, tolerance, by)
-    options = worst = _projected(projection(review), np.array(minutes), items, tolerance)
-    if any(len(own) > 1 for own in judged):
-        cells = (max(own, key=lambda pair: pair[0].checks[-1].high)[1] for own in judged)
-        inside = (
-            np.intersect1d(c, one.cells) for c, one in zip(cells, tested(review), strict=True)
-        )
-        worst = _projected(
-            projection(review, tuple(map(tuple, inside))), np.array(minutes), items, tolerance
-        )
-    trusted = _trusted(review, [verdict for own in judged for verdict, _ in own])
-    known = {(option.minutes, option.items): option for option in seen}
-    return tuple(
-        known.get((option.minutes, items))
-        or replace(option, outcome=_outcome(option, _by_bands(own.checks), seen, trusted))
-        for option, own in zip(options, worst, strict=True)
+    known = evidence(review, asked.tolerance, asked.by)
+    given = review, np.array(minutes), asked.items, asked.dropped, asked.tolerance
+    checks = forecast(*given)
+    worst = checks if known.worst is None else forecast(*given, known.worst)
+    seen, items = (
+        {(one.minutes, one.items): one for one in known.seen},
+        asked.items - len(asked.dropped),
     )
-
-
-def _projected(
-    projection: Projection, minutes: Floats, items: int, tolerance: Tolerance
-) -> list[Option]:
-    checks = [
-        [
-            Check(share, most, np.nan, *figures)
-            for figures in np.transpose(projection.affected(minutes, items, share)).tolist()
-        ]
-        for share, most in tolerance.checkpoints
+    options = (Option(limit, items, own) for limit, own in zip(minutes, checks, strict=True))
+    return [
+        (None if asked.dropped else seen.get((option.minutes, items)))
+        or replace(option, outcome=known.outcome(option, own))
+        for option, own in zip(options, worst, strict=True)
     ]
-    each = zip(minutes.tolist(), zip(*checks, strict=True), strict=True)
-    return [Option(limit, items, own) for limit, own in each]
 
 
-def _by_bands(checks: tuple[Check, ...]) -> str:
-    outcomes = {check.outcome for check in checks}
-    return next(outcome for outcome in (FAILS, UNSURE, MEETS) if outcome in outcomes)
-
-
-def _trusted(review: Review, judged: list[Verdict]) -> set[str]:
-    """The outcomes that a band may decide: not one that a verdict declined to draw from its own."""
-    if withheld(review):
-        return set()
-    declined = {_by_bands(one.checks) for one in judged if one.outcome == UNSURE}
-    claimed = claim(review.fit, review.method)
-    if claimed.doubt or any(rival.forbids for rival in claimed.rivals):
-        declined.add(MEETS)
-    return {MEETS, FAILS} - declined
-
-
-def _outcome(option: Option, by_bands: str, seen: tuple[Option, ...], trusted: set[str]) -> str:
-    """What was tested outranks what is projected."""
-    easier = {one.outcome for one in seen if one.as_easy_as(option)}
-    harder = {one.outcome for one in seen if option.as_easy_as(one)}
-    projected = by_bands if by_bands in trusted else UNSURE
-    if seen[0].outcome == NONE:
-        return NONE
-    if MEETS in harder:
-        return UNSURE if FAILS in easier else MEETS
-    if FAILS in (*easier, projected):
-        return FAILS
-    # Answers do not show how much time the finishers had to spare.
-    tightest = min(one.minutes / one.items for one in seen)
-    untested = option.minutes < seen[0].minutes or option.minutes / option.items < tightest
-    return UNSURE if UNSURE in easier or untested else projected
+def _looks_over(option: Option) -> bool:
+    return option.outcome == FAILS or any(c.affected > c.tolerance for c in option.checks)

@@ -31,10 +31,23 @@ def choice(review: Review, display: Display) -> Choice:
     """
     sat, lengths, limits = usual(review), items_in_reach(review), minutes_in_reach(review)
     minutes = dict(display.section_minutes).get(review.section) or display.plan_minutes
+    by_name = _by_name(review)
+    items = sat.items if by_name else display.plan_items or sat.items
     return Choice(
         minutes=float(np.clip(minutes or sat.minutes, limits[0], limits[-1])),
-        items=int(np.clip(display.plan_items or sat.items, lengths[0], lengths[-1])),
+        items=int(np.clip(items, lengths[0], lengths[-1])),
         limits=(float(limits[0]), float(limits[-1])),
         lengths=lengths,
         step=minutes_step(review),
+        by_name=by_name,
     )
+
+
+def dropped(review: Review, display: Display) -> tuple[str, ...]:
+    """The items of this section that the plan leaves out."""
+    names = review.data.item_names if _by_name(review) else ()
+    return tuple(name for name in names if name in display.dropped)
+
+
+def _by_name(review: Review) -> bool:
+    return review.fit.needs is not None and review.fit.needs.item_seconds is not None

@@ -1,5 +1,6 @@
 """What another limit or length would do, and what that projection rests on."""
 
+import numpy as np
 import pandas as pd
 
 from speeddash.conditions.curves import interval
@@ -8,10 +9,14 @@ from speeddash.figures.plan import plan_chart
 from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.plan.choice import choice
+from speeddash.findings.plan.choice import choice, dropped
+from speeddash.findings.plan.needed import actual_use
 from speeddash.findings.words import between, capital, fitting, minutes, paragraph, percent
 from speeddash.review import planner
-from speeddash.review.planner import Option, Plan
+from speeddash.review.pace.used import usage
+from speeddash.review.planner import Plan
+from speeddash.review.planning.forecast import projection as projection_of
+from speeddash.review.planning.outcomes import Option
 from speeddash.review.planning.projection import PLAUSIBLE_GAINS, Projection
 from speeddash.review.planning.tested import REACH
 from speeddash.review.review import Review
@@ -34,6 +39,12 @@ METHOD = (
     f"{REACH:.0%} outside the minutes, items or time for an item that examinees had. A tested "
     "condition keeps its own figure and verdict, and no shorter limit than those is ever cleared."
 )
+FROM_TIMES = (
+    "Each examinee's need is set against the other limit, and they are taken to fare like those "
+    "who were as short of time under the tested one. The 95% band holds the sampling error, the "
+    "doubt about the need of those who ran out or who reviewed, and an allowance for adapting. A "
+    "tested condition keeps its own figure and verdict."
+)
 BASIS = (
     "Groups with the same limit and length are pooled, and those without one known limit are left "
     "out. Comparing limits shows their effect only if like examinees sat them, as when they were "
@@ -53,43 +64,46 @@ def plan(review: Review, display: Display) -> list[Finding]:
         return []
     try:
         by = display.columns(review)
-        found = planner.plan(review, asked.minutes, asked.items, display.tolerance, by)
+        found = planner.plan(
+            review, asked.minutes, asked.items, display.tolerance, by, dropped(review, display)
+        )
     except InputError as error:
-        sentence = "That limit and length are too far from what was tested."
+        sentence = "That limit and length cannot be projected."
         return [
             Finding(KEY, TITLE, sentence, pd.DataFrame(), METHOD, detail=str(error), whole=True)
         ]
-    projection = planner.projection(review)
-    name = "Projected" if projection.adapts else "Projected at constant pace"
+    timed, limit, line = review.fit.needs is not None, found.chosen.minutes, _table(found.line)
+    if used := usage(review):
+        rows = used.timed(np.flatnonzero(review.data.included))
+        line["Actually used more"] = [
+            used.mean(used.minutes > one.minutes, rows) for one in found.line
+        ]
+    name = "Projected" if timed or projection_of(review).adapts else "Projected at constant pace"
     axis = f"Share who {'run out of time' if review.method.sees_guessing else 'leave blanks'}"
-    line, observed = _table(found.line), _table(found.observed)
-    observed.insert(2, "Examinees", [condition.n for condition in projection.conditions])
-    basis, grounds = _basis(projection)
-    return [
-        Finding(
-            key=KEY,
-            title=TITLE,
-            sentence=_sentence(review, found),
-            detail=paragraph(_shortest(review, found), _figures(found.chosen)),
-            warnings=cautions(review),
-            table=line,
-            method=METHOD,
-            figure=lambda: plan_chart(display.theme, found, name, axis),
-            slide=True,
-            shares=tuple(line.columns[3:]),
-            whole=True,
+    finding = Finding(
+        key=KEY,
+        title=TITLE,
+        sentence=_sentence(review, found),
+        detail=paragraph(
+            _shortest(review, found), _figures(found.chosen), actual_use(review, limit)
         ),
-        Finding(
-            key="plan-basis",
-            title="What the projection rests on",
-            sentence=basis,
-            detail=grounds,
-            table=observed,
-            method=BASIS,
-            shares=tuple(observed.columns[4:]),
-            whole=True,
-        ),
-    ]
+        warnings=cautions(review),
+        table=line,
+        method=FROM_TIMES if timed else METHOD,
+        figure=lambda: plan_chart(display.theme, found, name, axis),
+        slide=True,
+        shares=tuple(line.columns[3:]),
+        whole=True,
+    )
+    return [finding] if timed else [finding, _rests_on(projection_of(review), found)]
+
+
+def _rests_on(projection: Projection, found: Plan) -> Finding:
+    table, (sentence, detail) = _table(found.observed), _basis(projection)
+    shares = tuple(table.columns[3:])
+    table.insert(2, "Examinees", [condition.n for condition in projection.conditions])
+    said = "What the projection rests on", sentence, table, BASIS
+    return Finding("plan-basis", *said, detail=detail, shares=shares, whole=True)
 
 
 def _sentence(review: Review, found: Plan) -> str:
@@ -144,7 +158,8 @@ def _basis(projection: Projection) -> tuple[str, str]:
     low, high = map(float, interval(gain[0], gain[1:] if len(gain) > 1 else None))
     little = projection.time_gain[0] < PLAUSIBLE_GAINS[0] / 2
     return f"With 10% more time, examinees get {percent(gain[0])} further.", paragraph(
-        f"That is judged from {minutes(*limits)}{between(low, high)}; at constant pace it would be 10%.",
+        f"That is judged from {minutes(*limits)}{between(low, high)}.",
+        "At constant pace it would be 10%.",
         "It is little: check that like examinees sat each limit." if little else "",
     )
 

@@ -8,7 +8,7 @@ import pandas as pd
 from speeddash.errors import InputError
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.plan.choice import choice
+from speeddash.findings.plan.choice import choice, dropped
 from speeddash.findings.words import fitting, listed, minutes, name, names
 from speeddash.review import planner
 from speeddash.review.planning.tested import usual
@@ -39,7 +39,8 @@ def sections(review: Review, display: Display) -> list[Finding]:
         own = display if section is display.part(review) else replace(display, plan_minutes=None)
         try:
             limit = choice(section, own).minutes
-            found = planner.plan(section, limit, None, display.tolerance, display.columns(review))
+            by, gone = display.columns(review), dropped(section, display)
+            found = planner.plan(section, limit, None, display.tolerance, by, gone)
         except InputError:
             return []
         last, shortest = found.chosen.checks[-1], found.shortest or np.nan
@@ -82,4 +83,5 @@ def _best(table: pd.DataFrame) -> str:
     )
     more = round(least.sum() - now, 6)
     fit = f"{minutes(more)} more than" if more > 0 else "within"
-    return f"The least that is enough is {listed(shares, len(table))}, which is {fit} the {now:g} allowed now."
+    least_time = f"The fewest minutes that are enough are {listed(shares, len(table))}"
+    return f"{least_time}, which is {fit} the {now:g} allowed now."

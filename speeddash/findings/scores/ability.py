@@ -45,7 +45,7 @@ def ability(review: Review, display: Display) -> list[Finding]:
         columns=["Group", "Examinees", "Ordinary mean", "Corrected mean", RAISED, LOWERED],
     )
     *_, rose, fell = means(who)
-    sentence = f"Allowing for time noticeably raises the estimated ability of {percent(rose)} of examinees."
+    sentence = f"Allowing for time noticeably raises the ability of {percent(rose)} of examinees."
     detail = f"It lowers that of {percent(fell)}." if fell else "It lowers nobody's."
     if no_guessing(review):
         sentence = "There is no clear sign of guessing to correct for."

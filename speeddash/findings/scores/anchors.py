@@ -18,8 +18,8 @@ METHOD = (
     "An anchor links two forms by having the same difficulty in both. Guesses make a late item "
     "look harder than it would be earlier in another form. The shift is the ordinary difficulty "
     "minus the corrected one, in SDs of ability, with an interval from the band of the curve. An "
-    f"item is unfit when guessing was found and its shift is {MOST} or more, with an interval above "
-    "zero. Both calibrations leave out items that were not reached; the last column is the further "
+    f"item is unfit when guessing was found and its shift is {MOST} or more, with an interval "
+    "above zero. Both calibrations leave out items not reached; the last column is the further "
     "shift, up to 3, in a calibration that scores them as wrong. An item with a slope under "
     f"{LEAST_SLOPE} has no steady difficulty, and gets no shift."
 )

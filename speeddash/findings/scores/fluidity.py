@@ -78,8 +78,9 @@ def _mean_fluidity(review: Review, display: Display) -> Finding:
     sentence, overlap, bound = f"Mean fluidity is {low['fluidity']:z.2f}.", "", ""
     if len(known) > 1:
         least, most = (f"{row['fluidity']:z.2f}" for row in (low, high))
+        lowest, highest = name(low["group"]), name(high["group"])
         sentence = fitting(
-            f"Mean fluidity runs from {least} in {name(low['group'])} to {most} in {name(high['group'])}.",
+            f"Mean fluidity runs from {least} in {lowest} to {most} in {highest}.",
             f"Mean fluidity runs from {least} to {most}.",
         )
         apart = known["low"].max() > known["high"].min()

@@ -9,7 +9,7 @@ from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.scores.points import cause, interval, unproven
-from speeddash.findings.words import amount, at_most, condition, paragraph, percent, span
+from speeddash.findings.words import amount, at_most, condition, paragraph, percent
 from speeddash.review.cost.losses import has_losses
 from speeddash.review.cost.passes import Cut, at_cuts, scale_loss
 from speeddash.review.members import most_points
@@ -110,7 +110,7 @@ def _claim(review: Review, row: pd.Series) -> str:
 
 def _figures(row: tuple) -> str:
     *_, cut, _, n, passed, lost, low, high = row
-    limits = "" if np.isnan(low) else f" (95% interval {span(low, high)})"
+    limits = "" if np.isnan(low) else f" (95% interval {low * n:,.0f} to {high * n:,.0f})"
     return (
         f"At {cut}, {percent(passed)} passed, and about {lost * n:,.0f} more of the {n:,} would "
         f"have with time{limits}."
@@ -126,6 +126,6 @@ def _uneven(review: Review, cuts: tuple[Cut, ...]) -> tuple[str, ...]:
 
 def _beyond(review: Review, display: Display) -> tuple[str, ...]:
     raw, total = [points for points, _ in display.scale], review.data.total[display.rows(review)]
-    if outside := np.mean((total < min(raw)) | (total > max(raw))):
+    if outside := float(np.mean((total < min(raw)) | (total > max(raw)))):
         return (f"The table does not reach the scores of {percent(outside)}, who count no loss.",)
     return ()

@@ -106,7 +106,7 @@ def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Se
         sentence = f"{cause(review)} cost {words.points(loss.value)} per examinee."
         each = words.points(loss_if_any(review, rows))
         own = f"Those who ran out of time lost {each} each." if amount(loss.value) != "0" else ""
-        detail = paragraph(interval(loss), own, _spread(table, labels), _rival(review))
+        detail = paragraph(interval(loss), own, _spread(table, labels), _rival(review, display))
     drawn = table.assign(label=labels, value=table["points"])
     styles = None if "band" in table else display.styles(review)
     return Finding(
@@ -166,10 +166,11 @@ def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
     )
 
 
-def _rival(review: Review) -> str:
-    rivals = claim(review.fit, review.method).rivals
-    other = any(one.low is not None and one.affected is None for one in rivals)
-    return "Some of that may have another cause: see Technical." if other else ""
+def _rival(review: Review, display: Display) -> str:
+    """Said where another explanation at least halves the lower limit of the share."""
+    claimed, cells = claim(review.fit, review.method), display.cells(review)
+    low, own = (c.by_share(cells, 1.0).limits[0][0] for c in (claimed.curves, claimed.unopposed))
+    return "Much of that may have another cause than time." if low < own / 2 else ""
 
 
 def _headed(table: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.words import paragraph
+from speeddash.findings.words import count, paragraph
 from speeddash.review.review import Review
 from speeddash.review.rivals.claim import claim
 
@@ -18,10 +18,11 @@ def rivals(review: Review, display: Display) -> list[Finding]:
     if not (tried := claim(review.fit, review.method).rivals):
         return []
     found = [one for one in tried if one.found]
-    sentence = f"The answers support {len(found) or 'none'} of the {len(tried)} other explanations that were tried."
+    some = len(found) or "none"
+    sentence = f"Of {count(len(tried), 'other explanation')} tried, {some} had to be allowed for."
     table = pd.DataFrame(
         [(one.name, one.found, one.result) for one in tried],
-        columns=["Explanation", "Supported", "What was seen"],
+        columns=["Explanation", "Allowed for", "What was seen"],
     )
     detail = paragraph(*(one.result for one in found))
     return [

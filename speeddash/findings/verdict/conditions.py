@@ -51,7 +51,7 @@ def verdict(review: Review, display: Display) -> list[Finding]:
         key="verdict",
         title="Verdict",
         sentence=headline(sections),
-        detail=paragraph(*accommodation, _grounds(sections[0], len(sections) > 1)),
+        detail=paragraph(_grounds(sections[0], len(sections) > 1), *accommodation),
         table=table.loc[:, (table != "").any()],
         method=METHOD.format(tolerance=display.tolerance),
         slide=True,
@@ -62,20 +62,19 @@ def verdict(review: Review, display: Display) -> list[Finding]:
 
 
 def _grounds(standing: Standing, among_sections: bool) -> str:
-    """The figures that decide, and then what to do."""
+    """What to do, and the figures that decide."""
+    worst, step = standing.worst, advice(standing)
+    several = len(standing.judged) > 1 or worst not in standing.judged
+    where = ", ".join(map(name, [worst.section] * among_sections + [worst.label] * several))
+    figures = paragraph(where and f"Most ran out in {where}.", worst.reason)
     if standing.outcome == NONE:
-        return advice(standing)
-    worst, review = standing.worst, standing.review
-    several = len(standing.judged) > 1 or standing.others
-    where = [review.section] * among_sections + [worst.label] * bool(several)
-    if among_sections and standing.outcome == MEETS:
-        return f"The closest is {', '.join(map(name, where))}. {worst.reason} Keep the limits."
-    return paragraph(
-        f"{', '.join(map(name, where))}:" if where else "",
-        worst.reason,
-        most_lost(review, standing.rows(worst)) if standing.outcome == UNSURE else "",
-        "" if advice(standing) == f"Allow {standing.subject}." else advice(standing),
-    )
+        return step
+    if standing.outcome == UNSURE:
+        figures = paragraph(where and f"In {where}:", worst.reason)
+        return paragraph(figures, most_lost(standing.review, standing.rows[worst.label]), step)
+    if standing.outcome == MEETS and (among_sections or standing.others):
+        return figures
+    return paragraph(step, figures)
 
 
 def shown_verdicts(review: Review, display: Display) -> list[Verdict]:

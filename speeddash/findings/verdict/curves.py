@@ -65,7 +65,7 @@ def curves(review: Review, display: Display) -> list[Finding]:
     # A curve that mixes lengths has no one position for three quarters, or for the last item.
     lengths = (review.groups.cell_length[cells] for cells in display.shown(review).values())
     tolerance = display.tolerance if axis == "share" or not any(map(np.ptp, lengths)) else None
-    alarm, rows = alarms and alarms.table((), axis), curve
+    alarm, rows = None if alarms is None else alarms.table((), axis), curve
     if alarm is not None:
         end = percent(alarm["affected"].iloc[-1])
         warnings += (f"It reports {end} on a simulated test where nobody guessed.",)
@@ -154,7 +154,7 @@ def _how_many(review: Review, display: Display) -> tuple[str, str]:
     limits = " and ".join(f"{span(last.low, last.high)} for {name(label)}" for last, label in ends)
     sentence = fitting(
         f"Between {lowest} and {highest} ran out of time.",
-        f"Between {percent(least.affected)} and {percent(most.affected)} of a group ran out of time.",
+        f"Between {percent(least.affected)} and {percent(most.affected)} ran out of time.",
     )
     return sentence, f"The 95% intervals are {limits}." if review.has_intervals else ""
 

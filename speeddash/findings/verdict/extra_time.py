@@ -6,7 +6,7 @@ from speeddash.conditions.extra_time import EXTRA_TIME
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, fitting, names, percent
-from speeddash.review.planner import together
+from speeddash.review.planning.outcomes import together
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, NONE, verdicts
 

@@ -1,5 +1,7 @@
 """The one sentence on top: whether the time is enough, in plain words."""
 
+import numpy as np
+
 from speeddash.findings.verdict.standing import Standing
 from speeddash.findings.words import (
     NEGLIGIBLE,
@@ -85,29 +87,22 @@ def _of_sections(sections: list[Standing]) -> list[str]:
 
 def _with_harm(claim: str, standing: Standing) -> list[str]:
     """The claim, with as much as fits of how many ran out of time and what they lost."""
-    worst, review = standing.worst, standing.review
-    early, last = worst.checks
-    if last.affected <= last.tolerance:
-        left = f"with {1 - early.share:.0%} of the test to go"
-        return [f"{claim}: {percent(early.affected)} ran out of time {left}.", f"{claim}."]
-    share = (
-        in_ten(last.affected) if len(standing.deciding) == 1 else f"up to {percent(last.affected)}"
-    )
-    harm = f"{claim}: {share} ran out of time"
-    if not has_losses(review) or len(standing.deciding) > 1:
-        return [f"{harm}.", f"{claim}."]
-    lost = points(loss_if_any(review, standing.rows(worst)))
-    return [f"{harm}, and lost {lost} each.", f"{harm}.", f"{claim}."]
+    (early, last), tolerance, review = standing.shares, standing.display.tolerance, standing.review
+    if last <= tolerance.last:
+        left = f"with {1 - tolerance.at:.0%} of the test to go"
+        return [f"{claim}: {percent(early)} ran out of time {left}.", f"{claim}."]
+    # Tenths must not round a share that is too large down to the tolerance.
+    share = in_ten(last) if round(last, 1) > tolerance.last else percent(last)
+    wordings = [f"{claim}: {share} ran out of time.", f"{claim}."]
+    if has_losses(review):
+        lost = points(loss_if_any(review, np.concatenate(list(standing.rows.values()))))
+        wordings.insert(0, f"{claim}: {share} ran out of time, and lost {lost} each.")
+    return wordings
 
 
 def _whom(standing: Standing) -> str:
     """Names the groups that decide, unless all do."""
-    labels = [
-        label
-        for one in standing.deciding
-        for label in (one.failing if one.outcome != FAILS and one.failing else [one.label])
-    ]
-    return "" if labels == [one.label for one in standing.judged] else f" for {names(labels)}"
+    return "" if standing.deciding == standing.judged else f" for {names(list(standing.rows))}"
 
 
 def _leaning(standing: Standing) -> str | None:

@@ -61,7 +61,8 @@ def _sentence(review: Review, test: GuessingTest, blanks: bool) -> str:
     if test.p_value <= LEVEL:
         return "Some late answers look like guesses, but something else could explain them."
     if blanks:
-        return f"{capital(percent(end.not_reached[0]))} left the end blank, with no clear sign of guessing."
+        share = capital(percent(end.not_reached[0]))
+        return f"{share} left the end blank, with no clear sign of guessing."
     return (
         "There is no clear sign of guessing, or of more blanks at the end than skipping explains."
     )

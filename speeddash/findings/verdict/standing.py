@@ -1,6 +1,7 @@
 """Where one section stands: the limit on which its recommendation turns, and the verdicts on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from speeddash.conditions.minutes import column_of_limits, group_minutes
 from speeddash.findings.display import Display
 from speeddash.findings.words import minutes
 from speeddash.review.members import members
-from speeddash.review.planner import together
+from speeddash.review.planning.outcomes import together
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, UNSURE, Verdict, verdicts
 
@@ -33,23 +34,31 @@ class Standing:
     def outcome(self) -> str:
         return together(self.judged)
 
-    @property
+    @cached_property
     def deciding(self) -> list[Verdict]:
-        """The verdicts that give it its outcome."""
-        return [one for one in self.judged if together([one]) == self.outcome]
+        """The verdicts that give it its outcome. A pool yields to the groups that fail in it."""
+        own = [one for one in self.judged if together([one]) == self.outcome]
+        failing = {label for one in own for label in one.failing}
+        alone = verdicts(self.review, self.display.tolerance) if failing else ()
+        return [*(v for v in own if not v.failing), *(v for v in alone if v.label in failing)]
 
     @property
     def worst(self) -> Verdict:
-        """Of those, the one with most out of time. A pool yields to a group that fails in it."""
-        failing = {label for one in self.deciding for label in one.failing}
-        alone = verdicts(self.review, self.display.tolerance) if failing else ()
-        among = [*(one for one in alone if one.label in failing), *self.deciding]
-        return max(among, key=lambda one: (one.outcome == FAILS, one.checks[-1].affected))
+        """Of those, the one with most out of time."""
+        return max(self.deciding, key=lambda one: one.checks[-1].affected)
 
-    def rows(self, verdict: Verdict) -> Ints:
-        """The examinees whom a verdict is about."""
-        pooled = members(self.review, self.display.columns(self.review))
-        return (members(self.review) | pooled)[verdict.label]
+    @cached_property
+    def rows(self) -> dict[str, Ints]:
+        """The examinees of each deciding verdict."""
+        every = members(self.review) | members(self.review, self.display.columns(self.review))
+        return {one.label: every[one.label] for one in self.deciding}
+
+    @property
+    def shares(self) -> list[float]:
+        """Of those examinees together, the share out of time at each checkpoint."""
+        each = [[check.affected for check in one.checks] for one in self.deciding]
+        weights = [self.review.data.weight[rows].sum() for rows in self.rows.values()]
+        return np.average(each, axis=0, weights=weights).tolist()
 
     def limits(self, outcome: str) -> list[float]:
         """The other limits that have an outcome."""

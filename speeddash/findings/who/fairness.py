@@ -6,7 +6,6 @@ from speeddash.figures.intervals import interval_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import (
-    count,
     fitting,
     listed,
     name,
@@ -17,9 +16,9 @@ from speeddash.findings.words import (
 )
 from speeddash.review import subgroups as statistics
 from speeddash.review.review import Review
-from speeddash.review.subgroups.fairness import MOST_VALUES, SMALLEST_GAP
+from speeddash.review.subgroups.fairness import MOST_VALUES, SMALLEST_GAP, beyond_blanks
 from speeddash.review.subgroups.strata import SMALLEST_CELL, Cells
-from speeddash.review.verdict import guessing_found, withheld
+from speeddash.review.verdict import withheld
 
 METHOD = (
     "Each subgroup's share out of time at the last item is set against that of the other examinees "
@@ -95,7 +94,7 @@ def among(review: Review, display: Display) -> Cells:
 
 def said(review: Review, table: pd.DataFrame, where: str = "") -> tuple[str, str]:
     """The headline and detail of a comparison of subgroups."""
-    counted = guessing_found(review)
+    counted = beyond_blanks(review)
     slower = table[table["slower"]].sort_values("equal_gap", ascending=False)
     if slower.empty:
         done = "run out of time" if counted else "leave the end blank"
@@ -112,7 +111,7 @@ def said(review: Review, table: pd.DataFrame, where: str = "") -> tuple[str, str
     cost = f", which cost {points(row.points)} per examinee" if pd.notna(row.get("points")) else ""
     more = listed((_who(other) for _, other in slower.iloc[1:].iterrows()), 3)
     return sentence, paragraph(
-        f"Of these {count(int(row.n), 'examinee')}{where}, {percent(row.share)} did{cost}. The gap is "
+        f"Of these {row.n:,} examinees{where}, {percent(row.share)} did{cost}. The gap is "
         f"{percentage_points(row.equal_gap)} (95% interval {100 * row.equal_gap_low:z.0f} to "
         f"{100 * row.equal_gap_high:z.0f}).",
         more and f"So did those with {more}.",

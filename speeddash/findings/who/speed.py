@@ -60,10 +60,11 @@ def _surface(review: Review, display: Display) -> Finding:
     low, high = np.median(ordered[:quarter]), np.median(ordered[-quarter:])
     ridge = "form the ridge at the back" if display.ridge else "are left out of the chart"
     finishing = persons["lower_bound"].mean()
+    typically = f"The least fluent quarter typically finished {low:.0f}"
     return Finding(
         key="surface",
         title="How far examinees got, by fluidity",
-        sentence=f"The least fluent quarter typically finished {low:.0f} items, and the most fluent {high:.0f}.",
+        sentence=f"{typically} items, and the most fluent {high:.0f}.",
         detail=f"The {percent(finishing)} who finished {ridge}."
         if finishing
         else "Nobody finished.",

@@ -50,13 +50,8 @@ def subgroups(review: Review, display: Display) -> list[Finding]:
     except InputError as error:
         return [Finding(KEY, title, refused, pd.DataFrame(), METHOD, detail=str(error))]
     focus = _focus(table.dropna(subset="equal_gap"))
-    sentence, detail = (
-        refused,
-        (
-            f"No condition holds two subgroups of {SMALLEST_CELL} examinees or more. Pool the conditions, "
-            "or choose another column."
-        ),
-    )
+    few = f"No condition holds two subgroups of {SMALLEST_CELL} examinees or more."
+    sentence, detail = refused, f"{few} Pool the conditions, or choose another column."
     if len(focus):
         sentence, detail = said(review, focus.assign(column=column), _where(focus))
     small = int(table["n"].isna().sum())

@@ -119,7 +119,7 @@ def _said(review: Review, cells: Ints, ridge: bool) -> tuple[str, str]:
     ability = ""
     if finishers.sum() >= FEWEST_FINISHERS:
         both = switchers.sum((0, 1)), finishers
-        theirs, others = (percentile(np.average(nodes, weights=each)) for each in both)
+        theirs, others = (percentile(float(np.average(nodes, weights=each))) for each in both)
         ability = f"In ability they are at about {theirs}, and the others at {others}."
     rest = "form the ridge at the back" if ridge else "are left out of the chart"
     return (

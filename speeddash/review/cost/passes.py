@@ -106,7 +106,7 @@ def _gain(review: Review, cut: Floats) -> tuple[Bools, Floats]:
 def _as_multiple(review: Review, rows: Ints, gain: Floats) -> Estimate:
     weight, points = review.data.weight[rows], mean_loss(review, rows)
     value = float(np.average(gain[rows], weights=weight))
-    own = np.average(claimed(review).points[rows], weights=weight)
+    own = float(np.average(claimed(review).points[rows], weights=weight))
     rate = max(value / own, 0) if own > 0 else 0
     error = Z * mean_error(review.data, rows, (gain - rate * claimed(review).points)[rows])
     below, above = np.hypot(rate * np.diff([points.low, points.value, points.high]), error)

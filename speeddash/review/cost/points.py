@@ -61,21 +61,21 @@ def bands(review: Review, rows: Ints) -> dict[str, Ints]:
 def mean_loss(review: Review, rows: Ints) -> Estimate:
     """In points, per examinee of `rows`, whether they ran out of time or not."""
     data, losses = review.data, claimed(review)
-    value = np.average(losses.points[rows], weights=data.weight[rows])
+    value = float(np.average(losses.points[rows], weights=data.weight[rows]))
     if not review.has_intervals:
         return Estimate(max(value, 0), np.nan, np.nan)
     moved = sum(_moved(section, rows) for section in review.sections.values())
     error = mean_error(data, rows, losses.points[rows], losses.variance[rows])
     noise = np.random.default_rng(review.settings.seed).standard_normal(DRAWS)
-    low, high = interval(value, value + moved / data.weight[rows].sum() + error * noise)
+    low, high = interval(np.array(value), value + moved / data.weight[rows].sum() + error * noise)
     rival = sum(_most_by_rivals(section, rows) for section in review.sections.values())
-    return Estimate(*np.maximum([value, low, max(high, rival)], 0).tolist())
+    return Estimate(*np.maximum(np.r_[value, low, np.maximum(high, rival)], 0).tolist())
 
 
 def loss_if_any(review: Review, rows: Ints) -> float:
     """The mean points lost by those of `rows` who lost anything."""
     losses, weight = claimed(review), review.data.weight[rows]
-    return float(weight @ losses.points[rows] / max(weight @ losses.chance[rows], TRACE**2))
+    return float(weight @ losses.points[rows] / (weight @ losses.chance[rows] + TRACE**2))
 
 
 def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | float = 0) -> float:
@@ -95,7 +95,7 @@ def _most_by_rivals(section: Review, rows: Ints) -> float:
     most = (
         np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None
     )
-    return max(np.average(each, weights=section.data.weight[rows]) for each in (own, *most))
+    return np.average([own, *most], axis=1, weights=section.data.weight[rows]).max()
 
 
 def _moved(section: Review, rows: Ints) -> Floats:
@@ -108,6 +108,7 @@ def _moved(section: Review, rows: Ints) -> Floats:
 def _more_items(section: Review) -> Floats:
     """(DRAWS, cells) the further items that each draw loses, as a multiple of those modelled."""
     curves = section.curves
+    assert curves.draws is not None
     # Were a share g guessing, fewer gave the same right answers: the item is 1 / (1 - g) easier.
     working = np.maximum(1 - curves.affected + curves.not_reached, 1 / section.groups.size.sum())
     more = items_lost(section, (curves.draws - curves.affected) / working)

@@ -37,7 +37,7 @@ GAINS = np.linspace(0, 1.6, 33)
 GAIN_SD = 0.3
 """Of the prior that holds an estimated gain near a plausible one."""
 INFORMATIVE = 2.0
-"""The least chi-square between the best and the worst gain for the data to have a say, as in AIC."""
+"""The least chi-square between the best and the worst gain for the data to have a say (AIC)."""
 _ALIKE = 0.01
 """Conditions whose time for an item differs by less than this cannot show a gain."""
 _TINY = 1e-9

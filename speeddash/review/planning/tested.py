@@ -14,6 +14,8 @@ from speeddash.review.review import Review
 
 REACH = 0.25
 """How far outside what was tested the minutes, the items, and the time for an item may go."""
+WITH_TIMES = 0.6, 1.6
+"""The shortest and the longest limit on offer with times, as multiples of those tested."""
 FEWEST_STEPS = 16
 """Limits are planned in whole minutes, halves or tenths: whichever cuts one into this many."""
 
@@ -65,22 +67,26 @@ def items_in_reach(review: Review) -> range:
     return range(ceil(min(lengths) * (1 - REACH)), floor(max(lengths) * (1 + REACH)) + 1)
 
 
+@remembered
 def minutes_in_reach(review: Review, items: int | None = None) -> Floats:
-    """The limits that can be projected from answers: for this many items, or else for any."""
+    """The limits that can be projected: for this many items, or else for any."""
     limits = np.array([one.minutes for one in tested(review)])
     low, high = limits.min(), limits.max()
+    if items is not None and items not in (lengths := items_in_reach(review)):
+        raise InputError(
+            f"{items} items is too far from what examinees sat to project. Choose from "
+            f"{lengths[0]} to {lengths[-1]} items, or field-test it."
+        )
+    if needs := review.fit.needs:
+        nearly_all = needs.limit_for(0.95, review.data.included)[-1]
+        return _between(review, low * WITH_TIMES[0], max(high * WITH_TIMES[1], nearly_all))
     if items is not None:
-        if items not in (lengths := items_in_reach(review)):
-            raise InputError(
-                f"{items} items is too far from what examinees sat to project. Choose from "
-                f"{lengths[0]} to {lengths[-1]} items, or field-test it."
-            )
         alike = limits * items / [one.items for one in tested(review)]
         low, high = max(low, alike.min()), min(high, alike.max())
-    return limits_between(review, low * (1 - REACH), high * (1 + REACH))
+    return _between(review, low * (1 - REACH), high * (1 + REACH))
 
 
-def limits_between(review: Review, low: float, high: float) -> Floats:
+def _between(review: Review, low: float, high: float) -> Floats:
     """In steps of `minutes_step`, with the limits that were tested among them."""
     step = minutes_step(review)
     steps = np.arange(ceil(round(low / step, 6)), floor(round(high / step, 6)) + 1)

@@ -22,8 +22,9 @@ LEVEL = 0.025
 SMALLEST_GAP = 0.02
 """A subgroup is not called slower for less than this, however large the study."""
 MOST_VALUES = 12
-"""A column with more values, such as the school, does not describe examinees as groups of people."""
+"""A column with more values, such as the school, is compared only on request."""
 MOST_REFITTED = 3000
+"""A subgroup is fitted alone on no more examinees than this, which takes about a second."""
 
 
 @remembered
@@ -46,7 +47,7 @@ def subgroups(
         Strata that are too small have no figure, not even `n`.
     """
     own = strata(review, column, by, among)
-    table = gaps(review, own, guessing_found(review))
+    table = gaps(review, own, beyond_blanks(review))
     overall = table["group"] == table["group"].iloc[0]
     several = table["group"].nunique() > 1
     # Half of the level is for the rows of all conditions together, and half for the rest.
@@ -68,25 +69,32 @@ def fairness(
 
     Returns:
         A row for each subgroup, worst first, with its `column`, the figures of `subgroups`, the
-        `points` lost per examinee and its examinees' `rows`. `slower` allows for all the rows.
+        `points` lost per examinee and, with times, the `minutes` in which 90% can finish. `slower`
+        allows for all the rows.
     """
-    columns = {name: strata(review, name, by, among) for name in _demographic(review, by)}
+    columns = {name: strata(review, name, by, among) for name in demographic(review, by)}
     comparisons = sum(own.shown["subgroup"].nunique() for own in columns.values())
     parts = []
     for name, own in columns.items():
-        table = gaps(review, own, guessing_found(review))
+        table = gaps(review, own, beyond_blanks(review))
         table = table[table["group"] == table["group"].iloc[0]].dropna(subset="equal_gap")
         if len(table):
             rows = [own.rows_of(subgroup) for subgroup in table["subgroup"]]
             table = table.join(_judged(review, own, LEVEL / comparisons, table.index))
-            parts.append(table.assign(column=name, rows=rows, points=_points(review, table, rows)))
-    kept = ["column", "subgroup", "n", *FIGURES, "points", "slower", "doubted", "rows"]
+            points, need = _points(review, table, rows), [_minutes(review, own) for own in rows]
+            parts.append(table.assign(column=name, points=points, minutes=need))
+    kept = ["column", "subgroup", "n", *FIGURES, "points", "minutes", "slower", "doubted"]
     table = pd.concat(parts)[kept].astype({"n": int}) if parts else pd.DataFrame(columns=kept)
     return table.sort_values(["slower", "equal_gap"], ascending=False, ignore_index=True)
 
 
-def _demographic(review: Review, by: tuple[str, ...] | None) -> list[str]:
-    """Not the limits, which are conditions."""
+def beyond_blanks(review: Review) -> bool:
+    """Whether the model decides who ran out of time, rather than their final blanks."""
+    return review.fit.needs is not None or guessing_found(review)
+
+
+def demographic(review: Review, by: tuple[str, ...] | None) -> list[str]:
+    """The columns that describe examinees: those with few values, other than the limits."""
     data = review.data
     limits = data.limit_column, review.settings.minutes, column_of_limits(data)
     most = min(MOST_VALUES, MOST_STRATA // len(review.groups.pooled(by)) - 1)
@@ -101,9 +109,9 @@ def _judged(
 
     So it must show in the blanks as well, or in the subgroup fitted alone, on items of its own.
     """
-    table = gaps(review, own, guessing_found(review)).loc[rows]
+    table = gaps(review, own, beyond_blanks(review)).loc[rows]
     clear, doubted = _clear(table, level), pd.Series(False, table.index)
-    if clear.any() and guessing_found(review):
+    if clear.any() and guessing_found(review) and not review.fit.needs:
         for row in table[clear & ~_clear(gaps(review, own, False).loc[rows], level)].itertuples():
             least = _least_alone(review, own, row.subgroup)
             doubted[row.Index] = least <= row.share - row.equal_gap
@@ -130,8 +138,13 @@ def _least_alone(review: Review, own: Strata, subgroup: str) -> float:
     return float(alone.curves.by_share(cells, 1.0).limits[0][0]) if guessing_found(alone) else 0
 
 
+def _minutes(review: Review, rows: Ints) -> float:
+    needs, everyone = review.fit.needs, np.arange(len(review.data.ids))
+    return needs.limit_for(0.9, np.isin(everyone, rows))[0] if needs else np.nan
+
+
 def _points(review: Review, table: pd.DataFrame, rows: list[Ints]) -> pd.Series | float:
-    """Each examinee's loss assumes that their subgroup is like the rest, so the shares correct it."""
+    """An examinee's loss assumes that their subgroup is like the rest. The shares correct that."""
     if not has_losses(review):
         return np.nan
     weight, chance = review.data.weight, claimed(review).chance

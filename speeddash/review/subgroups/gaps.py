@@ -58,7 +58,7 @@ def _likelihoods(review: Review, beyond_blanks: bool) -> tuple[Floats, Floats]:
     nodes, evidence = own(beyond_blanks) if own else from_scores(review.data)
     gone = claim(review.fit, review.method).gave_up[:, None, None]
     return nodes, np.where(
-        gone, evidence.sum(axis=1, keepdims=True) * np.float32([[1], [0]]), evidence
+        gone, evidence.sum(axis=1, keepdims=True) * np.eye(2, 1, dtype=np.float32), evidence
     )
 
 

@@ -86,7 +86,7 @@ def strata(review: Review, column: str, by: tuple[str, ...] | None, among: Cells
     key = condition[groups.cell[who]] * len(names) + level
     keys, size = np.unique(key, return_counts=True)
     each = np.split(who[np.argsort(key, kind="stable")], size.cumsum()[:-1])
-    members = [rows for rows in each if len(rows) >= SMALLEST_CELL]
+    members: list[Ints] = [rows for rows in each if len(rows) >= SMALLEST_CELL]
     if len(members) > MOST_STRATA:
         raise InputError(
             f"'{column}' makes {len(members):,} subgroups within the conditions, and the limit is "
