@@ -46,9 +46,9 @@ def at_most(share: float) -> str:
 
 
 def between(low: float, high: float, brief: bool = False) -> str:
-    """The 95% interval of a share, to follow its estimate; nothing while there is none."""
+    """The 95% interval of a share, to follow its estimate; nothing if it has none to speak of."""
     kind = "" if brief else "95% interval "
-    return "" if np.isnan(low) else f" ({kind}{span(low, high)})"
+    return "" if not high >= NEGLIGIBLE else f" ({kind}{span(low, high)})"
 
 
 def amount(value: float) -> str:

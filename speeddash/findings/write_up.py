@@ -37,7 +37,7 @@ def write_up(review: Review, display: Display) -> dict[str, Finding]:
     """The findings "design", "sample", "reliability", "criterion", "limitations" and
     "recommendation", each of the whole test."""
     review = review.with_units
-    parts = design, _sample, _reliability, _criterion, _limitations, _recommendation
+    parts = design, _sample, _reliability, _criterion, _limitations, recommendation
     found = (part(review, display) for part in parts)
     return {one.key: replace(one, scope=scope(review, display, one.whole)) for one in found}
 
@@ -131,7 +131,9 @@ def _limitations(review: Review, display: Display) -> Finding:
     )
 
 
-def _recommendation(review: Review, display: Display) -> Finding:
+def recommendation(review: Review, display: Display) -> Finding:
+    """The verdict's headline, over what to do about each section."""
+    review = review.with_units
     (verdict,), each = conditions.verdict(review, display), standings(review, display)
     steps = {one.review.section: advice(one) for one in each}
     named = (f"{name(title)}: {step}" if len(steps) > 1 else step for title, step in steps.items())

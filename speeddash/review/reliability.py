@@ -6,7 +6,7 @@ from speeddash.arrays import Floats, Ints
 from speeddash.responses import Responses
 
 FEWEST_ON_A_FORM = 10
-MOST_EXAMINEES = 50_000
+MOST_EXAMINEES = 20_000
 """So many, taken evenly from the file, give alpha to two decimals."""
 
 
@@ -17,20 +17,19 @@ def alpha(data: Responses, rows: Ints) -> float:
     NaN if the scores do not vary.
     """
     rows = rows[:: len(rows) // MOST_EXAMINEES + 1]
-    item, weight = data.orders[data.form[rows]], data.weight[rows]
-    points = data.credit[rows] * np.append(data.step * data.counted, 0)[item]
-    order = item.argsort(axis=1)
-    sets, which = np.unique(np.take_along_axis(item, order, 1), axis=0, return_inverse=True)
+    forms, form = np.unique(data.form[rows], return_inverse=True)
+    orders, weight = data.orders[forms], data.weight[rows]
+    points = data.credit[rows] * np.append(data.step * data.counted, 0)[orders][form]
+    sets, which = np.unique(np.sort(orders), axis=0, return_inverse=True)
     if len(rows) < FEWEST_ON_A_FORM * len(sets):
         return _alpha(np.c_[points[:, ::2].sum(axis=1), points[:, 1::2].sum(axis=1)], weight)
-    points, counted = np.take_along_axis(points, order, 1), np.append(data.counted, False)[sets]
-    each = [_alpha(points[which == i][:, own], weight[which == i]) for i, own in enumerate(counted)]
-    known = np.isfinite(each)
-    return (
-        float(np.average(np.compress(known, each), weights=np.bincount(which, weight)[known]))
-        if known.any()
-        else np.nan
+    points, which = np.take_along_axis(points, orders.argsort()[form], 1), which[form]
+    counted = np.append(data.counted, False)[sets]
+    each = np.array(
+        [_alpha(points[which == i][:, own], weight[which == i]) for i, own in enumerate(counted)]
     )
+    size = np.bincount(which, weight) * np.isfinite(each)
+    return float(np.nan_to_num(each) @ size / size.sum()) if size.any() else np.nan
 
 
 def _alpha(parts: Floats, weight: Floats) -> float:

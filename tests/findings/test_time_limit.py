@@ -9,22 +9,18 @@ from plotly.graph_objects import Figure
 import speeddash
 from speeddash import InputError
 from speeddash.findings.display import Display
-from speeddash.findings.items import difficulty as time_limit_items
-from speeddash.findings.plan import projection as plan
-from speeddash.findings.verdict import indices
-from speeddash.findings.who import speed as time_limit
+from speeddash.findings.plan.choice import choice
+from speeddash.findings.views import everything
+from speeddash.review import speeds
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
 from speeddash.simulation.time_limit import two_limits_frame
 from tests.timed import responses, stopping
 
-PARTS = (
-    *(time_limit.who, time_limit.scores, time_limit_items.items, time_limit_items.model_fit),
-    *(indices.traditional, indices.blanks_by_item, plan.plan),
-)
-
 
 def findings(review, **display):
-    return {found.key: found for part in PARTS for found in part(review, Display(**display))}
+    return {
+        one.key: one for view in everything(review, Display(**display)).values() for one in view
+    }
 
 
 @pytest.fixture(scope="module")
@@ -35,22 +31,19 @@ def review():
 @pytest.mark.parametrize("display", [{}, {"contours": True, "ridge": True, "large": True}])
 def test_every_chart_is_valid_plotly(review, display):
     drawn = {key: one.figure() for key, one in findings(review, **display).items() if one.figure}
-    assert set(drawn) == {
-        *("surface", "speed-precision", "ranks", "mean-fluidity"),
-        *("difficulties", "item-fit", "blanks-by-item", "plan"),
-    }
+    assert set(drawn) >= {"surface", "speed-precision", "ranks", "mean-fluidity", "plan"}
     assert all(Figure(figure.to_dict()).data for figure in drawn.values())
 
 
-def test_the_surface_holds_each_group_less_its_finishers(review):
-    finishing = review.means(review.groups.pooled())["lower_bound"]
-    for ridge, expected in ((True, [1, 1]), (False, 1 - finishing)):
-        chart = findings(review, ridge=ridge)["surface"].figure()
-        assert [np.sum(trace["z"]) for trace in chart._data] == pytest.approx(list(expected))
+def test_the_surface_states_the_finishers_whom_it_leaves_out(review):
+    finishing = speeds.means(review, review.groups.pooled(()))["lower_bound"][0]
+    assert findings(review)["surface"].detail.startswith(
+        f"The {finishing:.0%} who finished are left"
+    )
 
 
 def test_ranks_show_whom_number_right_shortchanges(review):
-    assert "“25 min” gain most" in findings(review)["ranks"].sentence
+    assert "“25 min” gain most" in findings(review)["ranks"].detail
     assert findings(review, hidden=("25 min",))["ranks"].table["Group"].tolist() == ["40 min"]
 
 
@@ -63,16 +56,22 @@ def test_the_plan_follows_the_sliders_within_reach(review):
         "With 50 minutes for 75 items"
         in findings(review, plan_minutes=900, plan_items=900)["plan"].sentence
     )
-    assert "Judging by 2 limits" in findings(review)["plan-basis"].sentence
+    assert "from 25 and 40 minutes" in findings(review)["plan-basis"].detail
+
+
+def test_one_slider_never_moves_the_other(review):
+    display = Display(plan_minutes=20, plan_items=75)
+    assert (choice(review, display).minutes, choice(review, display).items) == (20, 75)
+    assert "too far" in findings(review, plan_minutes=20, plan_items=75)["plan"].detail
 
 
 def test_guessers_explain_why_the_rule_passes_and_the_model_does_not():
     rng = np.random.default_rng(0)
     data = speeddash.read(simulate(rng, 800, draw_items(rng, 40), gradual(40, 0.5)).frame())
     found = findings(speeddash.analyze(data, options=5, minutes=45))
-    assert re.match("The test passes.*model fails it.*no blanks", found["indices"].sentence)
+    assert re.match("The test passes.*review fails it.*blanks only", found["indices"].text)
     assert "assumes that examinees keep their pace" in found["plan-basis"].sentence
-    assert set(findings(speeddash.analyze(data, "irt", intervals=False))) == {"indices"}
+    assert "plan" not in findings(speeddash.analyze(data, "irt", intervals=False))
 
 
 def test_tiny_studies_give_sentences_without_gaps():

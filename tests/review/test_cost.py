@@ -3,63 +3,111 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 import speeddash
 from benchmarks import cost as benchmark
-from benchmarks import scenarios
 from speeddash.review.anchors import anchors
-from speeddash.review.cost import EVERYONE, Switchers, _pass_gain, passes_lost, points_lost
+from speeddash.review.cost import Cut, passes_lost, points_lost
+from speeddash.review.cost.losses import after_switch
+from speeddash.review.cost.passes import scale_loss
+from speeddash.review.cost.points import EVERYONE, bands
+from speeddash.simulation import clock
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
+
+FORMS = clock.Group("A", speed=-0.2), clock.Group("B", speed=0.2)
 
 
 @pytest.fixture(scope="module")
 def two_groups():
-    return scenarios.review(0, scenarios.BLANKS, scenarios.FLOOR.of(500))
+    sitting = clock.simulate(examinees=1500, short=0.4, groups=FORMS)
+    return speeddash.analyze(sitting.responses(), by="group")
 
 
-@pytest.mark.parametrize("name", ["gradual", "half leave blanks", "blanks scored 0", "passages"])
-def test_costs_are_within_a_tenth_of_the_truth(name):
-    scenario, rng = benchmark.SCENARIOS[name], np.random.default_rng(0)
-    study = simulate(rng, 20_000, draw_items(rng, 40), scenario.affected, **scenario.how)
-    review = benchmark.analysed(study.frame(), scenario, intervals=False)
-    truth, points = benchmark.true_cost(study), points_lost(review)["points"]
-    assert points[0] == pytest.approx(truth[0], rel=0.1)
-    assert points[1:].tolist() == pytest.approx(truth[1:-1], rel=0.15, abs=0.1)
-    assert passes_lost(review, benchmark.CUT)["lost"][0] == pytest.approx(truth[-1], rel=0.15)
+@pytest.mark.parametrize(
+    "how",
+    [
+        {},
+        {"habits": "guess"},
+        {"partial": 0.3, "shuffled": True},
+        {"schools": 200, "weighted": True},
+    ],
+)
+def test_costs_are_near_the_truth(how):
+    sitting = clock.simulate(examinees=8000, short=0.45, **how)
+    review = speeddash.analyze(data := sitting.responses(), intervals=False)
+    everyone, total, lost = np.flatnonzero(data.included), data.total, sitting.points_lost
+
+    def mean(values, rows=everyone):
+        return np.average(values[rows], weights=data.weight[rows])
+
+    points = points_lost(review)["points"]
+    assert points[0] == pytest.approx(mean(lost), rel=0.12)
+    by_band = [mean(lost, rows) for rows in bands(review, everyone).values()]
+    assert points[1:].tolist() == pytest.approx(by_band, rel=0.15, abs=0.15)
+    passes = mean((total + lost >= 24) * 1.0 - (total >= 24))
+    assert passes_lost(review, 24)["lost"][0] == pytest.approx(passes, rel=0.2)
+    raw, reported = [0, 15, 30, 70], [100, 110, 190, 200]
+    scaled = mean(np.interp(total + lost, raw, reported) - np.interp(total, raw, reported))
+    found = scale_loss(review, tuple(zip(raw, reported, strict=True)), everyone)
+    assert found.value == pytest.approx(scaled, rel=0.15)
 
 
-def test_intervals_cover_the_truth():
-    runs = [benchmark.replication(seed, scenarios.BLANKS) for seed in range(3)]
-    assert benchmark.summary(pd.concat(runs))["covered %"] >= 85
+def test_intervals_cover_the_truth_for_every_habit():
+    """The bar is one that 85% coverage misses once in a hundred times."""
+    names = [habit.capitalize() for habit in clock.HABITS] * 5
+    runs = pd.concat(benchmark.replication(seed, name, 500) for seed, name in enumerate(names))
+    least = binom.ppf(0.01, len(names), 0.85) / len(names)
+    assert benchmark.covered(runs.loc["points"]) >= least
+    assert benchmark.covered(runs.loc["passes"]) >= least
+    assert (runs.loc["points", "high"] / runs.loc["points", "truth"]).median() < 2.5
+
+
+def test_the_losses_equal_a_sum_over_switch_points():
+    data = clock.simulate(
+        examinees=60, items=12, short=0.5, habits="guess", shuffled=True
+    ).responses()
+    scale = speeddash.analyze(data, intervals=False).scale
+    losses, right = after_switch(data, scale), scale.points()[0]
+    for row, posterior in enumerate(scale.posterior(np.arange(60))[:, :-1]):
+        own, earned = right[data.item[row]], data.credit[row, :, None]
+        gain = np.array([(own - earned)[k:].sum(axis=0) for k in range(12)])
+        spread = np.array([(own * (1 - own))[k:].sum(axis=0) for k in range(12)])
+        mean = (posterior * gain).sum()
+        variance = (posterior * (gain**2 + spread)).sum() - mean**2
+        items = posterior.sum(axis=1) @ np.arange(12, 0, -1)
+        found = [values[row] for values in vars(losses).values()]
+        assert found == pytest.approx([posterior.sum(), items, mean, variance], abs=1e-6)
 
 
 def test_bands_and_groups_add_up(two_groups):
     table = points_lost(two_groups).assign(total=lambda rows: rows["n"] * rows["points"])
-    whole, bands = table[table["band"] == EVERYONE], table[table["band"] != EVERYONE]
-    assert bands.groupby("group")["total"].sum().tolist() == pytest.approx(whole["total"].tolist())
+    whole, parts = table[table["band"] == EVERYONE], table[table["band"] != EVERYONE]
+    assert parts.groupby("group")["total"].sum().tolist() == pytest.approx(whole["total"].tolist())
     assert points_lost(two_groups, ())["points"][0] * 1500 == pytest.approx(whole["total"].sum())
     assert whole["low"].iloc[0] > whole["high"].iloc[1]
 
 
-def test_forms_are_costed_in_their_own_order():
-    """Easy items come last on one form, and first on the other."""
-    rng = np.random.default_rng(0)
-    items = draw_items(rng, 40, ordered=True)
-    orders = np.arange(40), np.arange(40)[::-1]
-    parts = [simulate(rng, 3000, items[:, order], gradual(40, 0.4), blank=1) for order in orders]
-    rows = [
-        part.frame()
-        .set_axis(order, axis=1)
-        .melt(var_name="item", value_name="score", ignore_index=False)
-        .assign(position=np.repeat(np.arange(1, 41), 3000), form=form)
-        .assign(id=lambda rows: rows["form"] + rows.index.astype(str))
-        for part, order, form in zip(parts, orders, "AB", strict=True)
+def test_a_cut_applies_to_the_total_of_all_sections():
+    parts = {"One": {"short": 0.5}, "Two": {"short": 0.3}}
+    battery = clock.simulate_sections(parts, examinees=4000, items=20)
+    review = speeddash.analyze(data := battery.responses(), "irt", intervals=False)
+    lost = sum(sitting.points_lost for sitting in battery.sittings.values())
+    assert points_lost(review)["points"][0] == pytest.approx(lost.mean(), rel=0.1)
+    passes = np.mean(data.total + lost >= 24) - np.mean(data.total >= 24)
+    assert passes_lost(review, 24)["lost"][0] == pytest.approx(passes, rel=0.15)
+
+
+def test_clusters_widen_the_interval_and_the_seed_moves_it():
+    data = clock.simulate(short=0.4, schools=20).responses()
+    single = replace(data, examinees=data.examinees.assign(cluster=-1))
+    tables = [
+        points_lost(speeddash.analyze(d, "irt", seed=s))
+        for d, s in ((data, 0), (single, 0), (single, 1))
     ]
-    data = speeddash.read(pd.concat(rows, ignore_index=True).dropna())
-    table = points_lost(speeddash.analyze(data, "irt", by=["form"], intervals=False))
-    truth = [benchmark.true_cost(part)[0] for part in parts]
-    assert truth[1] > 2 * truth[0]
-    assert table.loc[table["band"] == EVERYONE, "points"].tolist() == pytest.approx(truth, rel=0.1)
+    clustered, plain, reseeded = (table["high"][0] - table["low"][0] for table in tables)
+    assert clustered > 1.1 * plain
+    assert plain != reseeded == pytest.approx(plain, rel=0.15)
 
 
 def test_constant_items_cost_points_and_excluded_items_do_not():
@@ -76,31 +124,26 @@ def test_constant_items_cost_points_and_excluded_items_do_not():
     assert lost[0] - lost[1] == pytest.approx(frame[last].isna().mean(), abs=1e-3)
 
 
-def test_the_chance_of_passing_equals_that_by_convolution():
-    rng, needed = np.random.default_rng(0), np.array([3, 5])
-    ability, working = rng.dirichlet(np.ones(4), (2, 6)), rng.random((2, 6, 4))
-    hurried = rng.random((2, 6)) / 4
-
-    def passing(chances, cut):
-        scores = np.ones(1)
-        for p in chances:
-            scores = np.convolve(scores, [1 - p, p])
-        return scores[cut:].sum()
-
-    gain = _pass_gain(Switchers(ability, working, hurried, None, None), needed)
-    for cell, k in np.ndindex(2, 6):
-        each = [
-            passing(own, needed[cell]) - passing([*own[:k], *hurried[cell, k:]], needed[cell])
-            for own in working[cell].T
-        ]
-        assert gain[cell, k] == pytest.approx(ability[cell, k] @ each)
+def test_cuts_can_be_several_and_differ_by_form(two_groups):
+    table = passes_lost(two_groups, (Cut(30), Cut(20), Cut(22, "B")))
+    assert table[["grade", "cut", "group"]].to_numpy().tolist() == [
+        [0, "20", "A"],
+        [0, "22", "B"],
+        [1, "30", "A"],
+    ]
+    for row in table.itertuples():
+        alone = passes_lost(two_groups, float(row.cut)).set_index("group").loc[row.group]
+        assert (row.passed, row.lost) == (alone.passed, alone.lost)
+    with pytest.raises(speeddash.InputError, match="no examinee belongs"):
+        passes_lost(two_groups, (Cut(20, "C"),))
 
 
 def test_a_cut_score_is_a_number_right_or_a_share(two_groups):
-    table = passes_lost(two_groups, 24)
-    pd.testing.assert_frame_equal(table, passes_lost(two_groups, 0.6))
-    pd.testing.assert_frame_equal(table, passes_lost(two_groups, 23.5))
-    assert table["passed"][0] == (two_groups.data.scored[:1000].sum(axis=1) >= 24).mean()
+    table = passes_lost(two_groups, 24).drop(columns="cut")
+    for same in (0.6, 23.5):
+        pd.testing.assert_frame_equal(table, passes_lost(two_groups, same).drop(columns="cut"))
+    first = two_groups.data.scored[two_groups.groups.member == 0]
+    assert table["passed"][0] == pytest.approx((first.sum(axis=1) >= 24).mean())
     for cut in (1, 10, 40):
         assert passes_lost(two_groups, cut).eval("passed + high").max() <= 1 + 1e-9
 
@@ -112,10 +155,15 @@ def test_a_cut_score_outside_the_test_is_refused(two_groups, cut):
 
 
 def test_only_items_after_a_real_switch_are_unfit_as_anchors():
-    table = anchors(scenarios.review(0, scenarios.SPIKE))
-    assert not table["unfit"][:28].any()
-    assert table["unfit"][28:].sum() >= 6
-    assert not anchors(scenarios.review(0, scenarios.ORDERED))["unfit"].any()
+    sitting = clock.simulate(examinees=2000, short=0.5, habits="guess")
+    table = anchors(speeddash.analyze(sitting.responses()))
+    assert not table["unfit"][:22].any()
+    assert table["unfit"][30:].sum() >= 4
+
+
+@pytest.mark.parametrize("how", [{"ordered": True}, {"final_topic": 1.0}, {"hard_ending": 1.5}])
+def test_no_item_is_unfit_for_what_only_looks_like_guessing(how):
+    assert not anchors(speeddash.analyze(clock.simulate(**how).responses()))["unfit"].any()
 
 
 def test_an_item_that_measures_nothing_is_not_blamed_on_time():
@@ -130,8 +178,10 @@ def test_an_item_that_measures_nothing_is_not_blamed_on_time():
 
 
 def test_the_shift_from_scoring_blanks_as_wrong_is_near_that_of_a_calibration():
-    scenario = scenarios.GRADUAL.but(blank=1, floor=0).of(5000)
-    review = scenarios.review(0, scenario, model="irt", intervals=False)
-    zeros = scenarios.review(0, replace(scenario, zeros=True), model="irt", intervals=False)
+    frame = clock.simulate(examinees=5000, short=0.3, floors=(0, 0)).frame()
+    review, zeros = (
+        speeddash.analyze(speeddash.read(f), "irt", intervals=False)
+        for f in (frame, frame.fillna(0))
+    )
     expected = (zeros.scale.corrected.b - review.scale.corrected.b)[-10:].mean()
     assert anchors(review)["blank_shift"][-10:].mean() == pytest.approx(expected, rel=0.3)

@@ -1,18 +1,18 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import ndtr
 
 import speeddash
-from benchmarks.planner import BEHAVIOURS, DESIGNS, replicate
+from benchmarks.planner import DESIGNS, study
 from speeddash import InputError
 from speeddash.conditions.curves import DRAWS
-from speeddash.review import planner
 from speeddash.review.planner import plan
-from speeddash.review.projection import Condition, Projection
-from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Tolerance
+from speeddash.review.planning.projection import Condition, Projection
+from speeddash.review.planning.tested import minutes_in_reach
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Tolerance, verdicts
+from speeddash.simulation.clock import Group, simulate
+from tests.reviews import altered
 from tests.timed import responses, stopping
 
 
@@ -27,6 +27,10 @@ def condition(minutes, items=40, n=100_000, **how):
     return Condition(minutes, items, n, np.tile(curve, (DRAWS + 1, 1)))
 
 
+def projected(conditions):
+    return Projection.of(conditions, seed=0)
+
+
 def review_of(*limits, n=2000, model="time-limit", **settings):
     rng = np.random.default_rng(0)
     minutes = np.repeat(limits, n)
@@ -37,7 +41,7 @@ def review_of(*limits, n=2000, model="time-limit", **settings):
 
 @pytest.mark.parametrize(("minutes", "items"), [(55, 40), (66, 40), (48, 40), (55, 34), (55, 44)])
 def test_one_limit_is_projected_at_constant_pace(minutes, items):
-    projection = Projection.of((condition(55),))
+    projection = projected((condition(55),))
     (share,), (low,), (high,) = projection.affected(np.array([minutes]), items, 1.0)
     assert not projection.adapts
     assert share == pytest.approx(truth(minutes, items, items), abs=0.015)
@@ -45,14 +49,14 @@ def test_one_limit_is_projected_at_constant_pace(minutes, items):
 
 
 def test_the_band_widens_with_distance_even_without_sampling_error():
-    _, low, high = Projection.of((condition(55),)).affected(np.array([55, 57, 62, 45]), 40, 1.0)
+    _, low, high = projected((condition(55),)).affected(np.array([55, 57, 62, 45]), 40, 1.0)
     at_home, near, far, tighter = high - low
     assert at_home < 1e-6 < 0.02 < near < far < tighter
 
 
 @pytest.mark.parametrize("gain", [0.1, 0.5, 1.0])
 def test_two_limits_show_how_examinees_adapt(gain):
-    projection = Projection.of((condition(50, gain=gain), condition(60, gain=gain)))
+    projection = projected((condition(50, gain=gain), condition(60, gain=gain)))
     assert projection.adapts
     assert projection.time_gain[0] == pytest.approx(gain, abs=0.02)
     share = projection.affected(np.array([55, 70]), 40, 1.0)[0]
@@ -60,7 +64,7 @@ def test_two_limits_show_how_examinees_adapt(gain):
 
 
 def test_length_has_its_own_gain_when_lengths_differ():
-    projection = Projection.of((condition(55, 40, gain=0.4), condition(55, 48, gain=0.4)))
+    projection = projected((condition(55, 40, gain=0.4), condition(55, 48, gain=0.4)))
     assert not projection.adapts
     assert projection.length_gain[0] == pytest.approx(0.4, abs=0.02)
 
@@ -69,32 +73,63 @@ def test_limits_that_nobody_felt_show_no_adapting_and_clear_no_much_shorter_limi
     rng = np.random.default_rng(1)
     nobody = np.zeros((DRAWS + 1, 41))
     nobody[1::2, 1:] = rng.beta(1, 300, (DRAWS // 2, 1))
-    projection = Projection.of(tuple(Condition(limit, 40, 300, nobody) for limit in (60, 75)))
+    projection = projected(tuple(Condition(limit, 40, 300, nobody) for limit in (60, 75)))
     assert not projection.adapts
     _, _, high = projection.affected(np.array([45, 60]), 40, 1.0)
     assert high[1] < 0.02 < 0.2 < high[0]
 
 
 def test_a_held_out_limit_is_covered():
-    rng = np.random.default_rng(2)
-    rows = [
-        row
-        for design, behaviour in zip([*DESIGNS] * 4, BEHAVIOURS * 7, strict=True)
-        for row in replicate(rng, behaviour, design, 300, "irt")
-    ]
-    assert np.mean([row["covered"] for row in rows]) >= 0.85
+    covered = []
+    for seed, design in enumerate([*DESIGNS] * 2):
+        review, truth = study(seed, design, "cut off", 300)
+        checks = plan(review, *DESIGNS[design][1:]).chosen.checks
+        covered += [c.low <= share <= c.high for c, share in zip(checks, truth, strict=True)]
+    assert np.mean(covered) >= 0.85
 
 
 def test_the_shortest_limit_is_decided_by_the_band():
-    review = review_of(50, 60)
+    review = review_of(50, 60, n=1000, model="hybrid")
     found = plan(review)
-    within = {option.minutes: option.within for option in found.line}
-    assert 59 <= found.likely <= found.shortest <= 64
-    assert within[found.shortest]
-    assert not within[found.shortest - 1]
-    assert plan(review, tolerance=Tolerance(0.3, 0.75)).shortest < 50
+    outcomes = {option.minutes: option.outcome for option in found.line}
+    assert 59 <= found.likely <= found.shortest <= 70
+    assert (outcomes[found.shortest - 1], outcomes[found.shortest]) == (UNSURE, MEETS)
     assert plan(review, items=36).shortest < found.shortest
     assert plan(review, tolerance=Tolerance(0, 0)).shortest is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plan_never_contradicts_a_verdict(seed):
+    groups = tuple(Group(f"{limit} min", time=limit / 50) for limit in (46, 50, 60))
+    data = simulate(seed=seed, examinees=600, minutes=50, groups=groups).responses()
+    review = speeddash.analyze(data, by="group")
+    for tolerance in (Tolerance(), Tolerance(0.1, 0.3), Tolerance(0.5, 0.9)):
+        line = plan(review, tolerance=tolerance).line
+        for limit, verdict in zip((46, 50, 60), verdicts(review, tolerance), strict=True):
+            chosen = plan(review, limit, tolerance=tolerance).chosen
+            assert (chosen.checks, chosen.outcome) == (verdict.checks, verdict.outcome)
+            if verdict.outcome == MEETS:
+                assert FAILS not in {one.outcome for one in line if one.minutes > limit}
+                break
+            assert MEETS not in {one.outcome for one in line if one.minutes < limit}
+
+
+def test_answers_alone_clear_no_limit_shorter_than_any_tested():
+    review = speeddash.analyze(simulate(examinees=2000).responses(), minutes=100)
+    generous = Tolerance(0.5, 0.9)
+    assert plan(review, tolerance=generous).shortest == 100
+    assert (
+        plan(review, 99, 30, generous).outcome == plan(review, 100, 41, generous).outcome == UNSURE
+    )
+
+
+def test_a_limit_is_cleared_only_for_the_group_that_fares_worst():
+    groups = Group("quick", speed=0.4), Group("also quick", speed=0.4), Group("slow")
+    sitting = simulate(examinees=1800, short=0.12, groups=groups)
+    review = speeddash.analyze(sitting.responses(), by="group", minutes=sitting.minutes)
+    found = plan(review)
+    assert found.outcome == plan(review, by=()).outcome == FAILS
+    assert sitting.under(found.shortest).affected("slow")[-1] < 0.2
 
 
 def test_only_a_model_that_counts_guessing_can_meet_the_tolerance():
@@ -103,11 +138,8 @@ def test_only_a_model_that_counts_guessing_can_meet_the_tolerance():
     assert [plan(hybrid, limit).outcome for limit in (50, 75)] == [FAILS, MEETS]
 
 
-def test_no_conclusion_without_intervals_convergence_or_a_trusted_model():
-    review = review_of(50, 60)
-    stuck = replace(review, estimates=replace(review.estimates, converged=False))
-    published = replace(review, settings=replace(review.settings, model="hybrid-1995"))
-    for unsure in (review_of(50, 60, intervals=False), stuck, published):
+def test_no_conclusion_without_intervals_or_convergence():
+    for unsure in (review_of(50, 60, intervals=False), altered(review_of(50, 60), converged=False)):
         found = plan(unsure, 70)
         assert (found.outcome, found.shortest) == (NONE, None)
         assert 0 < found.chosen.checks[1].affected < 0.1
@@ -116,7 +148,7 @@ def test_no_conclusion_without_intervals_convergence_or_a_trusted_model():
 @pytest.mark.parametrize(("minutes", "items"), [(37, 40), (76, 40), (55, 29), (55, 51), (40, 50)])
 def test_nothing_is_projected_far_outside_what_was_sat(minutes, items):
     review = review_of(50, 60, n=100)
-    assert planner.minutes_in_reach(review, 40)[[0, -1]].tolist() == [38, 75]
+    assert minutes_in_reach(review, 40)[[0, -1]].tolist() == [38, 75]
     with pytest.raises(InputError, match="too far"):
         plan(review, minutes, items)
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.arrays import Ints
 from speeddash.figures.intervals import interval_chart
 from speeddash.figures.theme import SYMBOLS, Style
 from speeddash.findings import words
@@ -17,13 +16,14 @@ from speeddash.review.cost.points import (
     EVERYONE,
     Estimate,
     bands,
+    condition_losses,
     loss_if_any,
     mean_loss,
     points_lost,
 )
 from speeddash.review.review import Review
 from speeddash.review.rivals.claim import claim
-from speeddash.review.verdict import FAILS, NONE
+from speeddash.review.verdict import FAILS, NONE, Verdict
 
 METHOD = (
     "Points lost are what the same examinees could expect to score with no time limit, minus what "
@@ -34,6 +34,8 @@ METHOD = (
 )
 BY_ABILITY = f"The bands are quarters of all examinees, by their score with time. {METHOD}"
 AXIS = "Points lost per examinee"
+NOTABLE = 0.1
+"""In points. Smaller losses are not worth comparing."""
 MOST_ON_A_SLIDE = 4
 HEADINGS = {
     "group": "Condition",
@@ -61,21 +63,14 @@ def points(review: Review, display: Display) -> list[Finding]:
     ]
 
 
-def lost(review: Review, rows: Ints, outcome: str) -> str:
+def lost(review: Review, display: Display, verdict: Verdict) -> str:
     """The loss per examinee in a few words: its upper limit, unless the limit is known to fail."""
-    if not has_losses(review) or outcome == NONE:
+    if not has_losses(review) or verdict.outcome == NONE:
         return ""
-    loss = mean_loss(review, rows)
-    if outcome == FAILS:
+    loss = condition_losses(review, display.columns(review))[verdict.label]
+    if verdict.outcome == FAILS:
         return words.points(loss.value)
     return f"at most {words.points(loss.high)}" if review.method.clears else ""
-
-
-def most_lost(review: Review, rows: Ints) -> str:
-    """The most that time can have cost, if the model can say."""
-    if not (has_losses(review) and review.method.clears):
-        return ""
-    return f"Lack of time cost at most {words.points(mean_loss(review, rows).high)} per examinee."
 
 
 def unproven(review: Review) -> bool:
@@ -101,7 +96,8 @@ def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Se
     rows = display.rows(review)
     loss = mean_loss(review, rows)
     if unproven(review):
-        sentence, detail = most_lost(review, rows), "No loss is shown, and there may be none."
+        sentence = f"Lack of time cost at most {words.points(loss.high)} per examinee."
+        detail = "No loss is shown, and there may be none."
     else:
         sentence = f"{cause(review)} cost {words.points(loss.value)} per examinee."
         each = words.points(loss_if_any(review, rows))
@@ -155,7 +151,7 @@ def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
     """The least and the most, of conditions or of bands, if they clearly differ."""
     ranked = table.assign(label=labels)[labels != EVERYONE].sort_values("points")
     least, most = ranked.iloc[0], ranked.iloc[-1]
-    if not least.high < most.low:
+    if not least.high < most.low or most.points < NOTABLE:
         return ""
     one, other = (
         f"the {row.label.lower()} of ability" if "band" in table else name(row.label)

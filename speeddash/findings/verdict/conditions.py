@@ -4,7 +4,7 @@ import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.scores.points import most_lost
+from speeddash.findings.scores.points import lost
 from speeddash.findings.verdict.advice import advice
 from speeddash.findings.verdict.extra_time import extra_time
 from speeddash.findings.verdict.headline import headline
@@ -71,7 +71,8 @@ def _grounds(standing: Standing, among_sections: bool) -> str:
         return step
     if standing.outcome == UNSURE:
         figures = paragraph(where and f"In {where}:", worst.reason)
-        return paragraph(figures, most_lost(standing.review, standing.rows[worst.label]), step)
+        most = lost(standing.review, standing.display, worst)
+        return paragraph(figures, most and f"Lack of time cost {most} per examinee.", step)
     if standing.outcome == MEETS and (among_sections or standing.others):
         return figures
     return paragraph(step, figures)

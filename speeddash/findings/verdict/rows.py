@@ -6,7 +6,6 @@ from speeddash.findings.display import Display
 from speeddash.findings.scores.points import lost
 from speeddash.findings.verdict.headline import LEANINGS
 from speeddash.findings.words import condition, count
-from speeddash.review.members import members
 from speeddash.review.review import Review
 from speeddash.review.verdict import Check, Verdict, verdicts
 
@@ -42,7 +41,7 @@ def rows(review: Review, display: Display) -> list[Row]:
             n=one.n,
             outcome=one.outcome,
             checks=one.checks,
-            lost=lost(section, members(section, by)[one.label], one.outcome),
+            lost=lost(section, display, one),
             note=_note(one),
             reason=one.reason,
         )

@@ -52,6 +52,12 @@ def points_lost(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFra
     return pd.DataFrame(table, columns=["group", "band", "n", "points", "low", "high"])
 
 
+@remembered
+def condition_losses(review: Review, by: tuple[str, ...] | None) -> dict[str, Estimate]:
+    """The mean loss of each condition."""
+    return {label: mean_loss(review, rows) for label, rows in members(review, by).items()}
+
+
 def bands(review: Review, rows: Ints) -> dict[str, Ints]:
     """Those of `rows` in each quarter of all examinees, by the score to expect with time."""
     band = _band(review)[rows]
