@@ -116,14 +116,14 @@ def _limitations(review: Review, display: Display) -> Finding:
         *(text for section in sections for text in (*section.doubts, *cautions(section)[:1])),
         *(note.text for note in review.notes if note.warning),
     ]
-    if len(display.shown(review)) > 1:
+    if review.settings.by:
         said.append("Groups that were not formed at random may differ in more than their time.")
-    timed = review.data.time_used is not None and "minutes" in review.method.uses
+    timed = any(section.fit.needs for section in sections)
     said = list(dict.fromkeys(said))
     return Finding(
         key="limitations",
         title="Limitations",
-        sentence=WITH_TIMES if timed and review.method.sees_guessing else ANSWERS_ALONE,
+        sentence=WITH_TIMES if timed else ANSWERS_ALONE,
         detail=paragraph(*said),
         table=pd.DataFrame({"Limitation": said}),
         method=LIMITATIONS,

@@ -178,7 +178,8 @@ def test_an_item_that_measures_nothing_is_not_blamed_on_time():
 
 
 def test_the_shift_from_scoring_blanks_as_wrong_is_near_that_of_a_calibration():
-    frame = clock.simulate(examinees=5000, short=0.3, floors=(0, 0)).frame()
+    rng = np.random.default_rng(0)
+    frame = simulate(rng, 5000, draw_items(rng, 40), gradual(40, 0.35), blank=1).frame()
     review, zeros = (
         speeddash.analyze(speeddash.read(f), "irt", intervals=False)
         for f in (frame, frame.fillna(0))

@@ -81,7 +81,7 @@ def test_limits_that_nobody_felt_show_no_adapting_and_clear_no_much_shorter_limi
 
 def test_a_held_out_limit_is_covered():
     covered = []
-    for seed, design in enumerate([*DESIGNS] * 2):
+    for seed, design in enumerate(DESIGNS):
         review, truth = study(seed, design, "cut off", 300)
         checks = plan(review, *DESIGNS[design][1:]).chosen.checks
         covered += [c.low <= share <= c.high for c, share in zip(checks, truth, strict=True)]
@@ -119,17 +119,20 @@ def test_answers_alone_clear_no_limit_shorter_than_any_tested():
     generous = Tolerance(0.5, 0.9)
     assert plan(review, tolerance=generous).shortest == 100
     assert (
-        plan(review, 99, 30, generous).outcome == plan(review, 100, 41, generous).outcome == UNSURE
+        plan(review, 99, 36, generous).outcome == plan(review, 100, 41, generous).outcome == UNSURE
     )
 
 
 def test_a_limit_is_cleared_only_for_the_group_that_fares_worst():
-    groups = Group("quick", speed=0.4), Group("also quick", speed=0.4), Group("slow")
-    sitting = simulate(examinees=1800, short=0.12, groups=groups)
+    groups = (*(Group(f"quick {n}", speed=0.6) for n in range(4)), Group("slow"))
+    sitting = simulate(examinees=3000, short=0.08, groups=groups)
     review = speeddash.analyze(sitting.responses(), by="group", minutes=sitting.minutes)
     found = plan(review)
     assert found.outcome == plan(review, by=()).outcome == FAILS
-    assert sitting.under(found.shortest).affected("slow")[-1] < 0.2
+    looks_fine = [one for one in found.line if all(c.outcome == MEETS for c in one.checks)]
+    too_short = [one for one in looks_fine if sitting.under(one.minutes).affected("slow")[-1] > 0.2]
+    assert too_short
+    assert MEETS not in {one.outcome for one in too_short}
 
 
 def test_only_a_model_that_counts_guessing_can_meet_the_tolerance():

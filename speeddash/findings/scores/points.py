@@ -22,7 +22,6 @@ from speeddash.review.cost.points import (
     points_lost,
 )
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 from speeddash.review.verdict import FAILS, NONE, Verdict
 
 METHOD = (
@@ -164,7 +163,7 @@ def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
 
 def _rival(review: Review, display: Display) -> str:
     """Said where another explanation at least halves the lower limit of the share."""
-    claimed, cells = claim(review.fit, review.method), display.cells(review)
+    claimed, cells = review.claim, display.cells(review)
     low, own = (c.by_share(cells, 1.0).limits[0][0] for c in (claimed.curves, claimed.unopposed))
     return "Much of that may have another cause than time." if low < own / 2 else ""
 

@@ -6,7 +6,6 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import count, paragraph
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 
 METHOD = (
     "Each row is another account of the same answers. Where the answers support one, the bands "
@@ -15,7 +14,7 @@ METHOD = (
 
 
 def rivals(review: Review, display: Display) -> list[Finding]:
-    if not (tried := claim(review.fit, review.method).rivals):
+    if not (tried := review.claim.rivals):
         return []
     found = [one for one in tried if one.found]
     some = len(found) or "none"

@@ -94,7 +94,7 @@ def _rule(table: pd.DataFrame) -> str:
             f"The test {'passes' if row['ets_rule'] else 'fails'} the ETS rule: "
             f"{row['reach_three_quarters']:.1%} reach three quarters of the items, and "
             f"{row['finish']:.1%} finish."
-        )
+        ).replace(".0%", "%")
     if len(passing) in (0, len(table)):
         return (
             f"{'Every' if len(passing) else 'No'} group passes the ETS rule, which counts blanks."

@@ -6,6 +6,7 @@ from speeddash.figures.intervals import interval_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import (
+    capital,
     fitting,
     listed,
     name,
@@ -78,13 +79,18 @@ def fairness(review: Review, display: Display) -> list[Finding]:
         title="Is it fair to every subgroup?",
         sentence=sentence,
         detail=paragraph(detail, f"Compared by {listed(map(name, table['column'].unique()), 6)}."),
-        table=shown.rename(columns=HEADINGS),
+        table=shown.rename(columns=HEADINGS | shares(review)),
         method=f"{COLUMNS} {METHOD}",
         figure=lambda: interval_chart(theme, drawn, styles, title, percent=True),
         slide=bool(table["slower"].any()),
-        shares=tuple(SHARES[key] for key in SHARES if key in shown),
+        shares=tuple(heading for key, heading in shares(review).items() if key in shown),
     )
     return [finding]
+
+
+def shares(review: Review) -> dict[str, str]:
+    """The headings of the shares, which say so where only blanks count."""
+    return SHARES | ({} if beyond_blanks(review) else {"share": "Left the end blank"})
 
 
 def among(review: Review, display: Display) -> Cells:
@@ -98,7 +104,9 @@ def said(review: Review, table: pd.DataFrame, where: str = "") -> tuple[str, str
     slower = table[table["slower"]].sort_values("equal_gap", ascending=False)
     if slower.empty:
         done = "run out of time" if counted else "leave the end blank"
-        sentence = f"No subgroup is shown to {done} more often than others of the same ability."
+        none = f"no subgroup is shown to {done} more often than others of the same ability."
+        one = table["column"].nunique() == 1
+        sentence = capital(fitting(f"By {name(table['column'].iloc[0])}, " * one + none, none))
         bound = (
             f"A gap of {percentage_points(max(table['equal_gap_high'].max(), 0))} is not ruled out."
         )

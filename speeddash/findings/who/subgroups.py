@@ -9,7 +9,7 @@ from speeddash.figures.intervals import interval_chart
 from speeddash.figures.theme import Style, escape
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.who.fairness import METHOD, SHARES, among, said
+from speeddash.findings.who.fairness import METHOD, SHARES, among, said, shares
 from speeddash.findings.words import count, name, paragraph
 from speeddash.review import subgroups as statistics
 from speeddash.review.review import Review
@@ -66,11 +66,11 @@ def subgroups(review: Review, display: Display) -> list[Finding]:
         table=table.assign(
             n=table["n"].astype(object).fillna(f"under {SMALLEST_CELL}"),
             slower=table["slower"].astype(object).where(table["equal_gap"].notna()),
-        )[list(HEADINGS)].rename(columns=HEADINGS),
+        )[list(HEADINGS)].rename(columns=HEADINGS | shares(review)),
         method=METHOD,
         figure=(lambda: _chart(display, focus)) if len(focus) else None,
         slide=len(focus) > 0,
-        shares=tuple(SHARES.values()),
+        shares=tuple(shares(review).values()),
     )
     return [finding]
 

@@ -8,16 +8,19 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats, Ints, sums
+from speeddash.engine.parallel import in_threads
 from speeddash.memo import remembered
 from speeddash.methods.fit import Scale
 from speeddash.methods.losses import Losses
 from speeddash.responses import Responses
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 
 TRACE = 1e-9
 """What is left of a loss that is not claimed, so that it still says what a lost item would cost."""
-_CHUNK = 2000
+UNLIKELY, MOST_UNLIKELY = 0.2, 5000
+"""Of those with a smaller chance of having switched, only so many are worked out one by one. The
+others, had they switched, would have lost what these did on average."""
+_CHUNK = 250
 
 
 def has_losses(review: Review) -> bool:
@@ -41,9 +44,7 @@ def claimed(review: Review) -> Losses:
     if review.fit.needs:  # the clock has told lack of time from its look-alikes already
         return losses
     blanks_only = not (curves.affected > curves.not_reached).any()
-    unclaimed = claim(review.fit, review.method).gave_up | blanks_only & (
-        data.reached == data.length
-    )
+    unclaimed = review.claim.gave_up | blanks_only & (data.reached == data.length)
     factor = np.where(unclaimed, TRACE, 1)
     counted, own = items_lost(review, curves.affected), by_cell(review, losses.items * factor)
     factor *= ((counted + TRACE) / (own + TRACE))[review.groups.cell]
@@ -70,17 +71,32 @@ def after_switch(data: Responses, scale: Scale) -> Losses:
     mean = scale.points()[0]
     # As if an item's steps were earned one by one, which is exact for right or wrong.
     variance = mean * (worth - mean) / data.items["steps"].to_numpy()[:, None]
-    losses, who = np.zeros((len(fields(Losses)), len(data.ids))), np.flatnonzero(data.included)
-    for rows in np.split(who, range(_CHUNK, len(who), _CHUNK)):
+    earning = data.step * data.counted
+
+    def moments(rows: Ints) -> Floats:
         item = data.orders[data.form[rows]]
-        earned = data.credit[rows] * (data.step * data.counted)[item]
-        losses[:, rows] = _moments(scale.posterior(rows), item, earned, mean, variance)
-    return Losses(*losses)
+        earned = data.credit[rows] * earning[item]
+        return _moments(scale.posterior(rows), item, earned, mean, variance)
+
+    chance = np.nan_to_num(scale.corrected.p_switched)
+    unlikely = np.flatnonzero(data.included & (chance < UNLIKELY) & (data.reached == data.length))
+    sample = unlikely[:: len(unlikely) // MOST_UNLIKELY + 1]
+    spared = np.setdiff1d(unlikely, sample, assume_unique=True)
+    who = np.setdiff1d(np.flatnonzero(data.included), spared, assume_unique=True)
+    each = np.zeros((len(fields(Losses)), len(chance)))
+    each[:, who] = np.hstack(in_threads(moments, np.split(who, range(_CHUNK, len(who), _CHUNK))))
+    typical = each[:, sample].sum(axis=1) / (each[0, sample].sum() + TRACE**2)
+    each[:, spared] = np.outer(typical, chance[spared])
+    chance, items, points, square = each
+    return Losses(chance, items, points, np.maximum(square - points**2, 0))
 
 
 @njit(nogil=True, cache=True, fastmath=True)
 def _moments(posterior: Floats, item: Ints, earned: Floats, mean: Floats, var: Floats) -> Floats:
-    """(fields of `Losses`, examinees). Switch point k loses the items at index k and after."""
+    """(4, examinees) the chance of a loss, and the expected items, points and points squared.
+
+    Switch point k loses the items at index k and after.
+    """
     moments = np.zeros((4, len(item)))
     for e in range(len(item)):
         gain, spread, lost = np.zeros(mean.shape[1]), np.zeros(mean.shape[1]), 0
@@ -100,5 +116,4 @@ def _moments(posterior: Floats, item: Ints, earned: Floats, mean: Floats, var: F
             moments[1, e] += chance * lost
             moments[2, e] += points
             moments[3, e] += square
-        moments[3, e] -= moments[2, e] ** 2
     return moments

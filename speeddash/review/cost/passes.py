@@ -127,7 +127,8 @@ def _holders(data: Responses, cut: Cut) -> Bools:
     rows = data.included & (cut.group is None or (data.columns == cut.group).any(axis=1).to_numpy())
     if not rows.any():
         raise InputError(f"A cut score is given for '{cut.group}', which no examinee belongs to.")
-    if not 0 < cut.score <= (most := most_points(data)[rows].max()):
+    most = most_points(data)[rows].max()
+    if not 0 < cut.score <= most:
         raise InputError(
             f"A cut score of {cut.score:g} is outside this test's scores. Enter the points that "
             f"pass, from 1 to {most:g}."

@@ -18,7 +18,6 @@ from speeddash.responses import Responses
 from speeddash.review.cost.losses import TRACE, by_cell, claimed, items_lost, modelled
 from speeddash.review.members import clusters, members, most_points
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
@@ -96,7 +95,7 @@ def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | f
 
 def _most_by_rivals(section: Review, rows: Ints) -> float:
     """The most that `rows` lost on average under any account that the answers support."""
-    rivals = claim(section.fit, section.method).rivals
+    rivals = section.claim.rivals
     own = claimed(section).points[rows]
     most = (
         np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None

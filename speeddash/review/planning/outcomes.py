@@ -9,7 +9,6 @@ from speeddash.memo import remembered
 from speeddash.review.planning.forecast import Cells
 from speeddash.review.planning.tested import tested
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 from speeddash.review.verdict import (
     FAILS,
     MEETS,
@@ -93,7 +92,7 @@ def evidence(review: Review, tolerance: Tolerance, by: tuple[str, ...] | None) -
     cells = tuple(np.concatenate([pools[verdict.label] for verdict in worst]).tolist())
     # A band decides nothing that a verdict declined to draw from its own.
     declined = {_by_bands(v.checks) for own in judged for v in own if v.outcome == UNSURE}
-    claimed = claim(review.fit, review.method)
+    claimed = review.claim
     if claimed.doubt or any(rival.forbids for rival in claimed.rivals):
         declined.add(MEETS)
     several = max(map(len, judged)) > 1

@@ -13,7 +13,6 @@ from speeddash.memo import remembered
 from speeddash.methods.likelihoods import from_scores
 from speeddash.review.members import clusters
 from speeddash.review.review import Review
-from speeddash.review.rivals.claim import claim
 from speeddash.review.subgroups.strata import Strata
 
 ALL_CONDITIONS = "All conditions"
@@ -56,7 +55,7 @@ def _likelihoods(review: Review, beyond_blanks: bool) -> tuple[Floats, Floats]:
     """Those who gave up count as in time."""
     own = review.fit.likelihoods
     nodes, evidence = own(beyond_blanks) if own else from_scores(review.data)
-    gone = claim(review.fit, review.method).gave_up[:, None, None]
+    gone = review.claim.gave_up[:, None, None]
     return nodes, np.where(
         gone, evidence.sum(axis=1, keepdims=True) * np.eye(2, 1, dtype=np.float32), evidence
     )
