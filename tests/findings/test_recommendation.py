@@ -54,10 +54,10 @@ def said(review, **display):
     [
         ([BAD, BAD, *[GOOD] * 4], "Allow 20 minutes: that is enough, and 10 minutes is too short."),
         ([GOOD, GOOD, BAD, BAD, GOOD, GOOD], "Allow 60 minutes: that is enough, and 20 minutes"),
-        ([OPEN, *[GOOD] * 5], "Allow 20 minutes: that is enough, and the data cannot tell for 10"),
+        ([OPEN, *[GOOD] * 5], "Allow 20 minutes: it is the shortest limit shown to be enough."),
         ([*[GOOD] * 4, BAD, BAD], "No one limit can be advised: 10 minutes is enough, yet 60"),
         ([*[BAD] * 5, GOOD], "Even 60 minutes is too short for “60 min · North”: about 4 in 10"),
-        ([BAD] * 6, "Even 60 minutes is too short: about 4 in 10 ran out of time, and lost"),
+        ([BAD] * 6, "Even 60 minutes is too short: about 4 in 10 ran out of time, each losing"),
         ([*[BAD] * 4, OPEN, OPEN], "20 minutes is too short, and the data cannot tell whether 60"),
         ([GOOD] * 6, "Even 10 minutes is enough for every group: up to 10% ran out of time."),
     ],
@@ -100,7 +100,7 @@ def test_the_points_in_the_headline_are_those_of_the_examinees_who_ran_out():
     sitting = simulate(short=0.4)
     review = speeddash.analyze(sitting.responses(), minutes=sitting.minutes)
     (finding,) = verdict(review, Display())
-    lost = float(finding.sentence.split("lost ")[1].split()[0])
+    lost = float(finding.sentence.split("losing ")[1].split()[0])
     assert lost == pytest.approx(sitting.points_lost[sitting.items_lost > 0].mean(), rel=0.12)
     assert finding.sentence.startswith(f"{sitting.minutes:g} minutes is too short")
 

@@ -52,10 +52,8 @@ def test_the_findings_recover_what_was_simulated():
     assert found["anchors"].sentence.startswith("Guesses make")
     assert 20 <= int(re.search(r"after item (\d+)", found["surface"].sentence)[1]) <= 26
     for row in speeded().curve.query("position == 30").itertuples():
-        assert (
-            f"{span(row.affected_low, row.affected_high)} for “{row.group}”"
-            in found["curves"].detail
-        )
+        assert percent(row.affected) in found["curves"].sentence
+        assert span(row.affected_low, row.affected_high) in found["curves"].detail
 
 
 @pytest.mark.parametrize("model", ["hybrid", "hybrid-1995"])

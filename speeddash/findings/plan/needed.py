@@ -9,7 +9,16 @@ from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.plan.choice import dropped
-from speeddash.findings.words import amount, condition, count, listed, minutes, paragraph, percent
+from speeddash.findings.words import (
+    amount,
+    condition,
+    count,
+    listed,
+    minutes,
+    name,
+    paragraph,
+    percent,
+)
 from speeddash.review.members import members
 from speeddash.review.pace.used import usage
 from speeddash.review.planning.forecast import saved
@@ -66,7 +75,7 @@ def needed(review: Review, display: Display) -> list[Finding]:
         sentence=f"For 9 in 10 to finish{without}, the limit would be {minutes(round(most))}.",
         detail=paragraph(
             f"The 95% interval is {low:.0f} to {high:.0f}; {listed(others)}.",
-            f"It is longest for {list(groups)[slowest]}: {need[slowest, STATED, 0]:.0f}."
+            f"For {name(list(groups)[slowest])} it is {need[slowest, STATED, 0]:.0f}."
             * bool(slowest),
             actual_use(review),
         ),
@@ -120,12 +129,12 @@ def _subgroups(review: Review, display: Display) -> dict[str, Ints]:
     chosen, columns = display.subgroup, review.data.columns
     usable = chosen in columns and columns[chosen].nunique() < MOST_STRATA
     each = {
-        name: strata(review, name, (), None)
-        for name in ([str(chosen)] if usable else demographic(review, ()))
-        if (name,) != display.columns(review)
+        column: strata(review, column, (), None)
+        for column in ([str(chosen)] if usable else demographic(review, ()))
+        if (column,) != display.columns(review)
     }
     return {
-        f"{name}: {value}": own.rows_of(value)
-        for name, own in each.items()
+        f"{column}: {value}": own.rows_of(value)
+        for column, own in each.items()
         for value in own.shown["subgroup"]
     }

@@ -69,7 +69,12 @@ def lost(review: Review, display: Display, verdict: Verdict) -> str:
     loss = condition_losses(review, display.columns(review))[verdict.label]
     if verdict.outcome == FAILS:
         return words.points(loss.value)
-    return f"at most {words.points(loss.high)}" if review.method.clears else ""
+    return f"at most {most(loss)}" if review.method.clears else ""
+
+
+def most(loss: Estimate) -> str:
+    """An upper limit, which rounding never turns into nothing."""
+    return words.points(max(loss.high, 0.01))
 
 
 def unproven(review: Review) -> bool:
@@ -95,7 +100,7 @@ def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Se
     rows = display.rows(review)
     loss = mean_loss(review, rows)
     if unproven(review):
-        sentence = f"Lack of time cost at most {words.points(loss.high)} per examinee."
+        sentence = f"Lack of time cost at most {most(loss)} per examinee."
         detail = "No loss is shown, and there may be none."
     else:
         sentence = f"{cause(review)} cost {words.points(loss.value)} per examinee."
@@ -121,8 +126,8 @@ def _by_ability(review: Review, display: Display, table: pd.DataFrame) -> Findin
     quarters = bands(review, display.rows(review))
     losses = {band.lower(): mean_loss(review, rows) for band, rows in quarters.items()}
     if unproven(review):
-        most = words.points(max(loss.high for loss in losses.values()))
-        sentence, detail = f"At any level of ability, lack of time cost at most {most} each.", ""
+        highest = most(max(losses.values(), key=lambda loss: loss.high))
+        sentence, detail = f"At any level of ability, lack of time cost at most {highest} each.", ""
     else:
         ends = {band: losses[band] for band in (next(reversed(losses)), next(iter(losses)))}
         costs = (f"the {band} {words.points(loss.value)}" for band, loss in ends.items())
@@ -149,16 +154,14 @@ def _by_ability(review: Review, display: Display, table: pd.DataFrame) -> Findin
 def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
     """The least and the most, of conditions or of bands, if they clearly differ."""
     ranked = table.assign(label=labels)[labels != EVERYONE].sort_values("points")
-    least, most = ranked.iloc[0], ranked.iloc[-1]
-    if not least.high < most.low or most.points < NOTABLE:
+    least, greatest = ranked.iloc[0], ranked.iloc[-1]
+    if not least.high < greatest.low or greatest.points < NOTABLE:
         return ""
     one, other = (
         f"the {row.label.lower()} of ability" if "band" in table else name(row.label)
-        for row in (least, most)
+        for row in (least, greatest)
     )
-    return (
-        f"The mean runs from {amount(least.points)} in {one} to {amount(most.points)} in {other}."
-    )
+    return f"The mean runs from {amount(least.points)} in {one} to {amount(greatest.points)} in {other}."
 
 
 def _rival(review: Review, display: Display) -> str:

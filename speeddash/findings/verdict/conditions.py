@@ -10,9 +10,9 @@ from speeddash.findings.verdict.extra_time import extra_time
 from speeddash.findings.verdict.headline import headline
 from speeddash.findings.verdict.rows import rows
 from speeddash.findings.verdict.standing import Standing, standings
-from speeddash.findings.words import name, paragraph
+from speeddash.findings.words import minutes, name, paragraph
 from speeddash.review.review import Review
-from speeddash.review.verdict import MEETS, NONE, UNSURE, Verdict, place, verdicts
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Verdict, place, verdicts
 
 METHOD = (
     "The tolerance is the programme's choice, not a statistical result: {tolerance} may have run "
@@ -62,20 +62,29 @@ def verdict(review: Review, display: Display) -> list[Finding]:
 
 
 def _grounds(standing: Standing, among_sections: bool) -> str:
-    """What to do, and the figures that decide."""
+    """Why, and what to do. Where there are several rows, they hold the figures."""
     worst, step = standing.worst, advice(standing)
-    several = len(standing.judged) > 1 or worst not in standing.judged
+    several = len(standing.judged) > 1 or bool(standing.others) or worst not in standing.judged
     where = ", ".join(map(name, [worst.section] * among_sections + [worst.label] * several))
-    figures = paragraph(where and f"Most ran out in {where}.", worst.reason)
-    if standing.outcome == NONE:
-        return step
     if standing.outcome == UNSURE:
-        figures = paragraph(where and f"In {where}:", worst.reason)
         most = lost(standing.review, standing.display, worst)
-        return paragraph(figures, most and f"Lack of time cost {most} per examinee.", step)
-    if standing.outcome == MEETS and (among_sections or standing.others):
-        return figures
-    return paragraph(step, figures)
+        cost = most and f"Lack of time cost {most} per examinee."
+        return paragraph(where and f"For {where}:", worst.reason, cost, step)
+    if standing.outcome == MEETS and among_sections:
+        return "Keep the limits."
+    if standing.outcome == MEETS and standing.others:
+        return _of_shorter(standing)
+    return paragraph(step, "" if where or standing.outcome == NONE else worst.reason)
+
+
+def _of_shorter(standing: Standing) -> str:
+    """What is known of the limit just below the one that is supported."""
+    if (shorter := standing.shorter) is None:
+        return "No shorter limit was tested."
+    if standing.others[shorter] == FAILS:
+        return f"No limit between {shorter:g} and {standing.subject} was tested."
+    steps = (one.next_step for one in standing.each[shorter] if one.next_step)
+    return paragraph(f"The data cannot tell whether {minutes(shorter)} would do.", next(steps, ""))
 
 
 def shown_verdicts(review: Review, display: Display) -> list[Verdict]:

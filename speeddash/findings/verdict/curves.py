@@ -150,11 +150,12 @@ def _how_many(review: Review, display: Display) -> tuple[str, str]:
     if percent(least.affected) == percent(most.affected):
         return f"By the last item, {percent(most.affected)} of each group had run out of time.", ""
     ends = (least, ranked[0]), (most, ranked[-1])
-    lowest, highest = (f"{percent(last.affected)} of {name(label)}" for last, label in ends)
-    limits = " and ".join(f"{span(last.low, last.high)} for {name(label)}" for last, label in ends)
+    lowest, highest = (f"{percent(last.affected)} in {name(label)}" for last, label in ends)
+    limits = " and ".join(span(last.low, last.high) for last, _ in ends)
     sentence = fitting(
-        f"Between {lowest} and {highest} ran out of time.",
-        f"Between {percent(least.affected)} and {percent(most.affected)} ran out of time.",
+        f"The share out of time runs from {lowest} to {highest}.",
+        f"Out of time: from {lowest} to {highest}.",
+        f"The share out of time runs from {percent(least.affected)} to {percent(most.affected)}.",
     )
     return sentence, f"The 95% intervals are {limits}." if review.has_intervals else ""
 

@@ -47,10 +47,8 @@ def _enough(standing: Standing) -> list[str]:
     subject, share = standing.subject, standing.worst.checks[-1].affected
     if failing := standing.limits(FAILS):
         return [f"Allow {subject}: that is enough, and {minutes(failing[-1])} is too short."]
-    if unsure := [limit for limit in standing.limits(UNSURE) if limit < standing.limit]:
-        return [
-            f"Allow {subject}: that is enough, and the data cannot tell for {minutes(unsure[-1])}."
-        ]
+    if standing.shorter:
+        return [f"Allow {subject}: it is the shortest limit shown to be enough."]
     enough = f"{'even ' if standing.others else ''}{subject} is enough"
     if share < NEGLIGIBLE:
         return [f"{enough}: next to nobody is seen to run out of time."]
@@ -96,7 +94,7 @@ def _with_harm(claim: str, standing: Standing) -> list[str]:
     wordings = [f"{claim}: {share} ran out of time.", f"{claim}."]
     if has_losses(review):
         lost = points(loss_if_any(review, np.concatenate(list(standing.rows.values()))))
-        wordings.insert(0, f"{claim}: {share} ran out of time, and lost {lost} each.")
+        wordings.insert(0, f"{claim}: {share} ran out of time, each losing {lost}.")
     return wordings
 
 

@@ -24,11 +24,24 @@ class Standing:
     display: Display
     subject: str
     """The limit in words: the shortest that the data supports, or else the longest tested."""
-    judged: list[Verdict]
-    """The verdicts on that limit."""
-    others: dict[float, str]
-    """The outcome of each other limit, shortest first."""
-    limit: float = np.nan
+    each: dict[float | None, list[Verdict]]
+    """The verdicts on each limit, shortest first. None stands for a limit that is not known."""
+    limit: float | None = None
+
+    @property
+    def judged(self) -> list[Verdict]:
+        """The verdicts on the limit of `subject`."""
+        return self.each[self.limit]
+
+    @property
+    def others(self) -> dict[float, str]:
+        """The outcome of each other limit."""
+        return {k: together(own) for k, own in self.each.items() if k and k != self.limit}
+
+    @property
+    def shorter(self) -> float | None:
+        """The limit tested just below it, if any."""
+        return max((limit for limit in self.others if limit < (self.limit or 0)), default=None)
 
     @property
     def outcome(self) -> str:
@@ -89,7 +102,7 @@ def _standing(review: Review, display: Display) -> Standing:
     own = [np.unique(of_cell[cells]) for cells in groups.pooled(by).values()]
     if np.isnan(of_cell).any() or max(map(len, own)) > 1:
         average = mixed_limits(review) or max(map(len, own)) > 1
-        return Standing(review, display, AVERAGE if average else UNKNOWN, judged, {})
+        return Standing(review, display, AVERAGE if average else UNKNOWN, {None: judged})
     limits: dict[float, list[Verdict]] = {limit: [] for limit in np.unique(of_cell).tolist()}
     for (limit,), verdict in zip(own, judged, strict=True):
         limits[limit].append(verdict)
@@ -97,5 +110,4 @@ def _standing(review: Review, display: Display) -> Standing:
     failing = max((limit for limit in limits if outcomes[limit] == FAILS), default=0)
     supported = (limit for limit in limits if outcomes[limit] == MEETS and limit > failing)
     limit = next(supported, max(limits))
-    del outcomes[limit]
-    return Standing(review, display, minutes(limit), limits[limit], outcomes, limit)
+    return Standing(review, display, minutes(limit), {**limits}, limit)

@@ -8,7 +8,6 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats, Ints, sums
-from speeddash.engine.parallel import in_threads
 from speeddash.memo import remembered
 from speeddash.methods.fit import Scale
 from speeddash.methods.losses import Losses
@@ -46,7 +45,8 @@ def claimed(review: Review) -> Losses:
     blanks_only = not (curves.affected > curves.not_reached).any()
     unclaimed = review.claim.gave_up | blanks_only & (data.reached == data.length)
     factor = np.where(unclaimed, TRACE, 1)
-    counted, own = items_lost(review, curves.affected), by_cell(review, losses.items * factor)
+    counted = items_lost(review, curves.affected) * review.groups.cell_weight
+    own = by_cell(review, losses.items * factor)
     factor *= ((counted + TRACE) / (own + TRACE))[review.groups.cell]
     chance, items, points = (factor * each for each in (losses.chance, losses.items, losses.points))
     square = factor * (losses.variance + losses.points**2)
@@ -60,9 +60,9 @@ def items_lost(review: Review, affected: Floats) -> Floats:
 
 
 def by_cell(review: Review, values: Floats, rows: Ints | slice = slice(None)) -> Floats:
-    """(cells,) the weighted sum of `values` over `rows`, for each examinee of the cell."""
-    weight, cell = review.groups.cell_weight, review.groups.cell[rows]
-    return sums(cell + 1, values[rows] * review.data.weight[rows], len(weight) + 1)[1:] / weight
+    """(cells,) the weighted sum of `values` over `rows`."""
+    size, cell = len(review.groups.cell_size), review.groups.cell[rows]
+    return sums(cell + 1, values[rows] * review.data.weight[rows], size + 1)[1:]
 
 
 def after_switch(data: Responses, scale: Scale) -> Losses:
@@ -84,7 +84,8 @@ def after_switch(data: Responses, scale: Scale) -> Losses:
     spared = np.setdiff1d(unlikely, sample, assume_unique=True)
     who = np.setdiff1d(np.flatnonzero(data.included), spared, assume_unique=True)
     each = np.zeros((len(fields(Losses)), len(chance)))
-    each[:, who] = np.hstack(in_threads(moments, np.split(who, range(_CHUNK, len(who), _CHUNK))))
+    for rows in np.split(who, range(_CHUNK, len(who), _CHUNK)):
+        each[:, rows] = moments(rows)
     typical = each[:, sample].sum(axis=1) / (each[0, sample].sum() + TRACE**2)
     each[:, spared] = np.outer(typical, chance[spared])
     chance, items, points, square = each

@@ -105,19 +105,26 @@ def _most_by_rivals(section: Review, rows: Ints) -> float:
 
 def _moved(section: Review, rows: Ints) -> Floats:
     """(DRAWS,) how far each draw of the curves moves the weighted total that `rows` lost."""
-    items, per_item = _more_items(section), by_cell(section, modelled(section).points, rows)
-    return items @ (per_item.clip(0) * section.groups.cell_weight)
+    moved, burden = _further_loss(section)
+    return moved @ (by_cell(section, burden, rows) / by_cell(section, burden))
 
 
 @remembered
-def _more_items(section: Review) -> Floats:
-    """(DRAWS, cells) the further items that each draw loses, as a multiple of those modelled."""
-    curves = section.curves
+def _further_loss(section: Review) -> tuple[Floats, Floats]:
+    """(DRAWS, cells) the further points that each draw loses, and (examinees,) their parts in it.
+
+    One blank at an average item, shared by all of a cell, is counted among its losses. It says what
+    a lost item would cost where none was lost.
+    """
+    data, groups, curves, losses = section.data, section.groups, section.curves, modelled(section)
     assert curves.draws is not None
+    usual = data.total[data.included].sum() / max(data.reached[data.included].sum(), 1)
+    burden = losses.points.clip(0) + (usual + TRACE) / groups.cell_weight[groups.cell]
+    price = by_cell(section, burden) / (by_cell(section, losses.items) + 1)
     # Were a share g guessing, fewer gave the same right answers: the item is 1 / (1 - g) easier.
-    working = np.maximum(1 - curves.affected + curves.not_reached, 1 / section.groups.size.sum())
-    more = items_lost(section, (curves.draws - curves.affected) / working)
-    return more / (by_cell(section, modelled(section).items) + TRACE**2)
+    working = np.maximum(1 - curves.affected + curves.not_reached, 1 / groups.size.sum())
+    items = items_lost(section, (curves.draws - curves.affected) / working)
+    return items * np.minimum(price, data.items["points"].mean()) * groups.cell_weight, burden
 
 
 @remembered
