@@ -39,7 +39,3 @@ def cautions(review: Review) -> tuple[str, ...]:
     if any(section.doubts for section in review.sections.values()):
         return ("What looks like guessing here may be something else: the verdict says what.",)
     return () if review.has_intervals else ("These are first estimates, without intervals.",)
-
-
-def caution(review: Review) -> str:
-    return "".join(f" {one}" for one in cautions(review))

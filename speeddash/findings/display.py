@@ -33,7 +33,6 @@ class Display:
     examinee: int | None = None
     """The row, from 0, of one examinee to look at."""
     subgroup: str | None = None
-    cut_score: float | None = None
     cuts: tuple[Cut, ...] = ()
     scale: tuple[tuple[float, float], ...] = ()
     """The raw-to-scale table, as pairs of points and the score reported for them."""

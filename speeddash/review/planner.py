@@ -10,7 +10,7 @@ from speeddash.errors import InputError
 from speeddash.memo import remembered
 from speeddash.review.planning.forecast import forecast
 from speeddash.review.planning.outcomes import Option, evidence
-from speeddash.review.planning.tested import items_in_reach, minutes_in_reach, minutes_step, usual  # noqa: F401
+from speeddash.review.planning.tested import minutes_in_reach, usual
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, Tolerance, withheld
 

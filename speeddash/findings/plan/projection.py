@@ -52,10 +52,6 @@ BASIS = (
 )
 
 
-def chosen(review: Review, display: Display) -> tuple[float, int]:
-    return choice(review, display).minutes, choice(review, display).items
-
-
 def plan(review: Review, display: Display) -> list[Finding]:
     """Nothing where the limit is unknown."""
     try:

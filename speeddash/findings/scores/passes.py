@@ -31,8 +31,7 @@ HEADINGS = {"cut": "Cut score", "group": "Condition", "n": "Examinees", **SHARES
 
 
 def passes(review: Review, display: Display) -> list[Finding]:
-    cuts = display.cuts or (() if display.cut_score is None else (Cut(display.cut_score),))
-    if not (cuts and has_losses(review)):
+    if not ((cuts := display.cuts) and has_losses(review)):
         return []
     key, title = "passes-lost", "Passes lost to time"
     try:

@@ -161,7 +161,8 @@ def _spread(table: pd.DataFrame, labels: pd.Series) -> str:
         f"the {row.label.lower()} of ability" if "band" in table else name(row.label)
         for row in (least, greatest)
     )
-    return f"The mean runs from {amount(least.points)} in {one} to {amount(greatest.points)} in {other}."
+    low, high = amount(least.points), amount(greatest.points)
+    return f"The mean runs from {low} in {one} to {high} in {other}."
 
 
 def _rival(review: Review, display: Display) -> str:

@@ -12,7 +12,7 @@ from speeddash.findings.verdict.rows import rows
 from speeddash.findings.verdict.standing import Standing, standings
 from speeddash.findings.words import minutes, name, paragraph
 from speeddash.review.review import Review
-from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Verdict, place, verdicts
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, place
 
 METHOD = (
     "The tolerance is the programme's choice, not a statistical result: {tolerance} may have run "
@@ -85,7 +85,3 @@ def _of_shorter(standing: Standing) -> str:
         return f"No limit between {shorter:g} and {standing.subject} was tested."
     steps = (one.next_step for one in standing.each[shorter] if one.next_step)
     return paragraph(f"The data cannot tell whether {minutes(shorter)} would do.", next(steps, ""))
-
-
-def shown_verdicts(review: Review, display: Display) -> list[Verdict]:
-    return list(verdicts(review, display.tolerance, display.columns(review)))
