@@ -1,10 +1,18 @@
-// Changing the address. Dash follows it, and the server draws what it says.
+// The address holds all that is on show, and the server draws what it says.
 window.speeddash = window.speeddash || {};
+
+// The uses of controls that the server has yet to hear of. Only they change what a study saves.
+speeddash.moves = [];
 
 speeddash.open = (search, replace = false) => {
   if (search === location.search) return;
   history[replace ? "replaceState" : "pushState"](null, "", location.pathname + search);
-  dispatchEvent(new PopStateEvent("popstate"));
+  speeddash.draw();
+};
+
+speeddash.move = (search, replace = false) => {
+  speeddash.moves.push([location.search, search]);
+  speeddash.open(search, replace);
 };
 
 // As in address.py: null removes a parameter, and an empty list keeps it as "none of them".
@@ -16,8 +24,12 @@ speeddash.go = (changes, replace = false) => {
     const values = [change].flat();
     for (const value of values.length ? values : [""]) query.append(name, value);
   }
-  speeddash.open(`?${query}`, replace);
+  const now = new URLSearchParams(location.search);
+  const sorted = (parameters) => (parameters.sort(), String(parameters));
+  if (sorted(new URLSearchParams(query)) !== sorted(now)) speeddash.move(`?${query}`, replace);
 };
+
+addEventListener("popstate", () => speeddash.draw());
 
 addEventListener("click", (event) => {
   const target = event.target.closest('[data-go], a[href^="?"]');

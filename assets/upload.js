@@ -1,29 +1,29 @@
 // Sends the files picked or dropped at any [data-upload] element; its value is a study to add
 // them to, or empty. dcc.Upload would hold a whole file in the tab's memory, several times over.
 (() => {
-  const tell = (data) => window.dash_clientside.set_props("upload", { data });
+  const tell = (state, text, share) => speeddash.status("transfer", { state, text, share });
   const zoneOf = (event) => event.target.closest?.("[data-upload]");
   let sending = null;
 
   async function send(files, study) {
     if (!files.length) return;
     sending?.abort();
-    const address = `upload?study=${encodeURIComponent(study)}`;
+    const address = `upload?${new URLSearchParams({ study, editor: speeddash.editor })}`;
     const request = (sending = new XMLHttpRequest());
     const fail = () =>
-      tell({
-        error:
-          request.response?.error ??
+      tell(
+        "failed",
+        request.response?.error ??
           "The upload did not finish, and nothing was saved. Check that the server is running " +
             "and that the file is not a folder, then try again.",
-      });
-    tell({ share: 0 });
+      );
+    tell("running", "Uploading…");
 
     // Asking first spares the wait for an upload that would be refused.
     const bytes = files.reduce((sum, file) => sum + file.size, 0);
     try {
       const { error } = await (await fetch(`${address}&bytes=${bytes}`)).json();
-      if (error) return tell({ error });
+      if (error) return tell("failed", error);
     } catch {
       return fail();
     }
@@ -32,11 +32,19 @@
     for (const file of files) form.append("files", file, file.name);
     request.open("POST", address);
     request.responseType = "json";
-    request.upload.onprogress = (event) => tell({ share: event.loaded / event.total });
+    request.upload.onprogress = ({ loaded, total }) =>
+      loaded < total
+        ? tell("running", `Uploading… ${Math.round((100 * loaded) / total)}%`, loaded / total)
+        : tell("running", "Saving the files…");
     request.onerror = fail;
-    request.onload = () =>
-      request.response?.study ? tell({ study: request.response.study, at: Date.now() }) : fail();
+    request.onload = () => (request.response?.study ? show(request.response.study) : fail());
     request.send(form);
+  }
+
+  function show(study) {
+    if (study === new URLSearchParams(location.search).get("study")) speeddash.draw();
+    else speeddash.open(`?study=${study}&view=data`);
+    tell("idle");
   }
 
   function pick(zone) {

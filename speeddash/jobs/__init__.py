@@ -1,1 +1,1 @@
-"""Fits in the background: the ledger of jobs, the workers, and the managers between them."""
+"""Heavy work in the background: the ledger of jobs, the workers, and the manager between them."""

@@ -1,31 +1,29 @@
-"""Workers on any number of machines, through Celery and Redis. A message is a job's id."""
+"""Workers on any number of machines, through Celery and Redis. A message only calls a worker."""
 
 import logging
-from typing import Any
+from concurrent.futures import wait
 
 from celery import Celery, signals
-from dash import CeleryManager
 from kombu.exceptions import OperationalError
 
 from speeddash.errors import InputError
-from speeddash.jobs import worker
 from speeddash.jobs.config import Config
 from speeddash.jobs.logs import start_logging
-from speeddash.jobs.managers import GRACE, FitManager
-from speeddash.storage.store import Store
+from speeddash.jobs.pool import Pool
+from speeddash.jobs.worker import Functions
 
 log = logging.getLogger(__name__)
 
+TASK = "speeddash.work"
 
-class RedisManager(FitManager, CeleryManager):
-    def __init__(self, config: Config, store: Store) -> None:
-        celery = Celery("speeddash", broker=config.redis_url, backend=config.redis_url)
-        celery.conf.update(
+
+class RedisQueue:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._celery = Celery("speeddash", broker=config.redis_url)
+        self._celery.conf.update(
             accept_content=["json"],
             task_default_queue="speeddash",
-            task_ignore_result=True,
-            result_expires=60,
-            task_time_limit=config.time_limit + GRACE,
             # A page must hear at once that Redis is gone, but a worker waits for it for ever.
             task_publish_retry=False,
             broker_transport_options={
@@ -35,19 +33,14 @@ class RedisManager(FitManager, CeleryManager):
             },
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
-            # A small fit must not wait in the hands of a worker that is busy with a large one.
-            task_acks_late=True,
-            worker_prefetch_multiplier=1,
+            # A call must not wait in the hands of a busy machine while another is idle.
+            worker_disable_prefetch=True,
             worker_enable_remote_control=False,
-            worker_lost_wait=1,
-            worker_proc_alive_timeout=900,
         )
-        super().__init__(config, store, celery)
-        self._task = self.make_job_fn(worker.fit, progress=True, key="fit")
 
-    def send(self, job_id: str) -> None:
+    def call(self, functions: Functions) -> None:
         try:
-            CeleryManager.call_job_fn(self, f"speeddash-{job_id}", self._task, [job_id], {})
+            self._celery.send_task(TASK)
         except OperationalError as error:
             log.warning("Redis cannot be reached.")
             raise InputError(
@@ -55,19 +48,32 @@ class RedisManager(FitManager, CeleryManager):
                 "Saved results still open. Run it again in a moment."
             ) from error
 
-    def work(self) -> None:
-        """Run fits until interrupted."""
+    def start(self) -> None:
+        """The workers are other programs'."""
 
-        def start_process(**_: Any) -> None:
-            worker.start(self.config)
+    def stop(self) -> None:
+        self._celery.close()
+
+    def answer_calls(self, functions: Functions) -> None:
+        """Until interrupted. Celery's own processes find no task where they are spawned, as on
+        macOS, so its threads pass each call to a pool of ours."""
+        pool = Pool(self._config)
+
+        @self._celery.task(name=TASK, shared=False)
+        def work() -> None:
+            wait([pool.call(functions)])
 
         signals.setup_logging.connect(lambda **_: start_logging(), weak=False)
-        signals.worker_process_init.connect(start_process, weak=False)
-        self.handle.Worker(
-            concurrency=self.config.workers,
-            quiet=True,
-            redirect_stdouts=False,
-            without_gossip=True,
-            without_mingle=True,
-            without_heartbeat=True,
-        ).start()
+        pool.start()
+        try:
+            self._celery.Worker(
+                pool_cls="threads",
+                concurrency=self._config.workers,
+                quiet=True,
+                redirect_stdouts=False,
+                without_gossip=True,
+                without_mingle=True,
+                without_heartbeat=True,
+            ).start()
+        finally:
+            pool.stop()

@@ -1,139 +1,117 @@
-"""What a worker process does: load the engine once, then run one fit after another."""
+"""What a worker process does: load the engine once, then run one job after another."""
 
-import json
 import logging
 import multiprocessing
 import os
 import threading
 import time
-from contextlib import ExitStack, suppress
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
-
-from numba.core import event
 
 from speeddash.errors import InputError
 from speeddash.jobs.config import Config
 from speeddash.jobs.ledger import DONE, FAILED, Job, Ledger
 from speeddash.jobs.logs import start_logging
-from speeddash.review.analysis import estimate, quantify, warm_up
-from speeddash.settings import Settings
+from speeddash.review.analysis import warm_up
 from speeddash.storage.disk import locked
-from speeddash.storage.store import ESTIMATES, INTERVALS, Store
+from speeddash.storage.store import Store
 
 log = logging.getLogger(__name__)
 
+SetProgress = Callable[[dict[str, Any]], None]
+"""Takes any of a job's `stage`, `share` and `text`. It raises once the job is not wanted."""
+Function = Callable[[SetProgress, dict[str, Any]], None]
+"""A background callback. It is given a request, and leaves its results in the store."""
+Functions = Mapping[str, Function]
+
+GRACE = 5
+"""Seconds that a job has to stop once it is not wanted, before its worker is ended."""
 FAULT = (
-    "The fit failed because of a fault in speeddash. The study is safe. Try another model or "
+    "The work failed because of a fault in speeddash. The study is safe. Try another model or "
     "other groups; the server's log says where it failed."
 )
 
-_store: Store
+store: Store
+engine_loaded = threading.Event()
 _ledger: Ledger
 
 
 class _Unwanted(Exception):
-    """The fit was cancelled, its study deleted, or its time is up."""
-
-
-def settings_text(settings: Settings) -> str:
-    """Settings travel as text, since a browser would turn 1.0 into 1."""
-    return json.dumps(asdict(settings))
-
-
-def parse_settings(text: str) -> Settings:
-    return Settings.of(**json.loads(text))
+    """The job was cancelled, or its time is up."""
 
 
 def start(config: Config) -> None:
-    """Called once in each new worker."""
-    global _store, _ledger
+    """Called once in each new worker. Files can be read while the engine loads."""
+    global store, _ledger
     start_logging()
-    if parent := multiprocessing.parent_process():
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     with suppress(AttributeError):
         os.nice(5)  # Pages come before fits. Windows has no such call.
-    _store, _ledger = Store(config.data_dir, config.cache_mb), Ledger(config)
-    # One at a time: the first to compile leaves the kernels on disk for the others.
-    with locked(_ledger.warming):
-        _warm_up()
+    store, _ledger = Store(config.data_dir, config.cache_mb), Ledger(config)
+    for task in (_end_with_parent, _load_engine):
+        threading.Thread(target=task, daemon=True).start()
 
 
-def fit(_set_progress: object, job_id: str) -> None:
-    """The background callback. It reports to the ledger, where all who wait for it can look."""
-    with _ledger.claim(job_id) as job:
-        if job is None:
-            return
-        try:
-            _compute(job)
-            outcome = {"state": DONE, "stage": INTERVALS, "share": 1, "text": ""}
-        except _Unwanted:
-            outcome = {"state": FAILED, "text": "The fit was stopped."}
-        except InputError as error:
-            outcome = {"state": FAILED, "text": str(error)}
-        except MemoryError:
-            outcome = {"state": FAILED, "text": "The server has too little memory for this fit."}
-        except Exception:
-            log.exception("Job %s failed.", job.id)
-            outcome = {"state": FAILED, "text": FAULT}
-        with suppress(InputError):  # On a full disk, the page's own next look says so.
-            _ledger.report(job.id, **outcome)
+def work(functions: Functions) -> None:
+    """Run every job that may start, so that none waits for a page to ask about it."""
+    with suppress(InputError):  # The disk is full, which each page's own next look says.
+        while True:
+            with _ledger.claim() as job:
+                if job is None:
+                    return
+                with _watched(job):
+                    state, text = _run(functions[job.function], job)
+                _ledger.report(job.id, state=state, text=text)
 
 
-def _compute(job: Job) -> None:
-    reported = 0.0
+def _run(function: Function, job: Job) -> tuple[str, str]:
+    def set_progress(progress: dict[str, Any]) -> None:
+        if not _ledger.report(job.id, **progress):
+            raise _Unwanted
 
-    def report(**progress: object) -> str:
-        """Returns a study that still wants the fit."""
-        for id in _ledger.report(job.id, **progress):
-            if _store.exists(id):
-                return id
-        raise _Unwanted
-
-    def progress(share: float, text: str) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > 0.1:
-            report(share=float(share), text=text)
-            reported = time.monotonic()
-
-    def keep(*results: object) -> None:
-        _store.keep_fit(report(), job.key, results)
-
-    study, settings = _store.study(report()), parse_settings(job.settings)
-    if _store.fit_key(study, settings) != job.key:
-        raise InputError("The study or the server changed while the fit waited. Run it again.")
-    if _store.fits.get(job.key, INTERVALS):
-        return
     log.info("Job %s started.", job.id)
-    data = _store.responses_of(study)
-    (estimates,) = _store.fits.get(job.key, ESTIMATES) or (None,)
-    if estimates is None:
-        report(again=_store.was_fitted(study.id, job.key))
-        estimates = estimate(data, settings, progress=progress)
-        keep(estimates)
-    report(stage=ESTIMATES, share=0, text="Working out how sure the figures are")
-    keep(estimates, quantify(data, settings, estimates, progress=progress))
+    try:
+        function(set_progress, job.request)
+    except (_Unwanted, InputError) as error:
+        return FAILED, str(error)
+    except MemoryError:
+        return FAILED, "The server has too little memory for this study."
+    except Exception:
+        log.exception("Job %s failed.", job.id)
+        return FAILED, FAULT
     log.info("Job %s finished in %.1f s.", job.id, time.time() - job.since)
+    return DONE, ""
 
 
-def _warm_up() -> None:
-    class Announce(event.Listener):
-        said = False
+@contextmanager
+def _watched(job: Job) -> Iterator[None]:
+    """A job that reports no progress cannot be told to stop, so the pool gets a new worker."""
+    ended = threading.Event()
 
-        def on_start(self, event: object) -> None:
-            if not self.said:
-                self.said = True
-                compiling.enter_context(locked(_ledger.compiling))
-                log.info("Compiling the engine in the background. This happens only once.")
+    def watch() -> None:
+        while not ended.wait(1):
+            with suppress(InputError):
+                if not _ledger.report(job.id) and not ended.wait(GRACE):
+                    os._exit(1)
 
-        def on_end(self, event: object) -> None:
-            pass
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
-    with ExitStack() as compiling, event.install_listener("numba:compile", Announce()):
-        warm_up()
+
+def _load_engine() -> None:
+    try:
+        # One at a time: the first to compile leaves the kernels on disk for the others.
+        with locked(store.folder / "locks" / "engine"):
+            warm_up()
+    finally:
+        engine_loaded.set()
 
 
-def _end_with(parent: Any) -> None:
+def _end_with_parent() -> None:
     """Even a server that is killed outright leaves no worker behind."""
-    parent.join()
-    os._exit(1)
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,6 +1,7 @@
 """The fits. All can be computed again, so whatever goes wrong with one counts as a miss."""
 
 import errno
+import io
 import logging
 import shutil
 import sqlite3
@@ -33,37 +34,50 @@ class _BytesOnly(diskcache.Disk):
 
 
 class FitCache:
-    def __init__(self, folder: Path, size_limit: int) -> None:
+    """A key begins with its study's id and a hyphen. A fit lasts only while that study `exists`."""
+
+    def __init__(self, folder: Path, size_limit: int, exists: Callable[[str], bool]) -> None:
         self._folder = folder / "cache"
         self._lock = folder / "locks" / "cache"
         self._size_limit = size_limit
+        self._exists = exists
         self._cache: diskcache.Cache | None = None
 
-    def get(self, key: str, stage: int) -> tuple[Any, ...] | None:
-        """The results of every stage up to this one."""
+    def get(self, key: str) -> Any:
+        """What was set, or None."""
         try:
-            stored = self._use(lambda cache: cache.get(f"{key}-{stage}"))
-            return None if stored is None else codec.loads(stored)
+            stored = self._use(lambda cache: cache.get(key))
+            return None if stored is None else codec.load(io.BytesIO(stored))
         except Exception as error:
             log.warning("A cached fit could not be read (%s).", type(error).__name__)
             return None
 
-    def set(self, key: str, results: tuple[Any, ...], study: str) -> None:
+    def set(self, key: str, result: object) -> None:
         def store(cache: diskcache.Cache) -> None:
             # Making room first means that the value just written is never the one to go.
             cache.cull()
-            cache.set(f"{key}-{len(results)}", stored, tag=study)
+            if self._owned(key):
+                cache.set(key, stored.getvalue())
 
-        stored = codec.dumps(results)
+        codec.dump(result, stored := io.BytesIO())
         with writing():
             self._use(store)
 
-    def evict(self, study: str) -> None:
+    def sweep(self) -> None:
+        """Remove the fits of every study that has gone, however it went."""
+
+        def remove(cache: diskcache.Cache) -> None:
+            for key in [key for key in cache if not self._owned(key)]:
+                cache.delete(key)
+
         try:
-            self._use(lambda cache: cache.evict(study))
+            self._use(remove)
         except OSError:
             # Deleting from a database takes room, which a full disk does not have.
             shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _owned(self, key: str) -> bool:
+        return self._exists(key.partition("-")[0])
 
     def _use(self, action: Callable[[diskcache.Cache], Any]) -> Any:
         """Only a failure of the disk itself gets out, as an OSError."""
@@ -89,7 +103,6 @@ class FitCache:
                 disk=_BytesOnly,
                 size_limit=self._size_limit,
                 cull_limit=0,
-                tag_index=True,
                 # A write-ahead log needs shared memory, which a network share does not give.
                 sqlite_journal_mode="truncate",
                 sqlite_mmap_size=0,

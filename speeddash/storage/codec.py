@@ -1,59 +1,90 @@
-"""Results to bytes and back, as `.npz` with a JSON outline. Loading never runs stored code."""
+"""Results to a file and back, as `.npz` with a JSON outline. Loading never runs stored code."""
 
 import io
 import json
 import sys
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any
+from operator import attrgetter
+from typing import IO, Any
 
 import numpy as np
+import pandas as pd
+
+from speeddash.errors import InputError
 
 
-def dumps(result: object) -> bytes:
-    """`result` is made of arrays, JSON scalars, tuples, dicts and speeddash's dataclasses."""
+def dump(result: object, file: IO[bytes]) -> None:
+    """Write a result.
+
+    It is made of arrays, DataFrames, JSON's scalars, tuples, lists, mappings, `InputError`s and the
+    frozen dataclasses of any module.
+    """
     arrays: dict[str, Any] = {}
 
     def outline(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            name = str(len(arrays))
-            arrays[name] = value
-            return {"array": name}
-        if isinstance(value, tuple):
-            return [outline(part) for part in value]
-        if isinstance(value, dict):
-            return {"parts": {name: outline(part) for name, part in value.items()}}
-        if is_dataclass(value):
-            parts = {field.name: outline(getattr(value, field.name)) for field in fields(value)}
-            return {"class": [type(value).__module__, type(value).__name__], "parts": parts}
-        return value.item() if isinstance(value, np.generic) else value
+        match value:
+            case np.ndarray():
+                arrays[name := str(len(arrays))] = value
+                return ["array", name]
+            case np.generic():
+                return value.item()
+            case pd.DataFrame():
+                return ["frame", outline(_feather(value)), outline(value.columns.tolist())]
+            case tuple() | list():
+                return ["list" if isinstance(value, list) else "tuple", *map(outline, value)]
+            case Mapping():
+                return ["dict", *map(outline, value.items())]
+            case InputError():
+                return instance(value, vars(value) | {"args": value.args})
+            case _ if is_dataclass(value):
+                return instance(value, {f.name: getattr(value, f.name) for f in fields(value)})
+        return value
+
+    def instance(value: object, attributes: dict[str, Any]) -> Any:
+        name = type(value).__module__, type(value).__qualname__
+        _result_class(*name)  # What could not be loaded is refused now.
+        return ["instance", *name, outline(attributes)]
 
     text = json.dumps(outline(result)).encode()
-    buffer = io.BytesIO()
-    np.savez(buffer, outline=np.frombuffer(text, np.uint8), allow_pickle=False, **arrays)
-    return buffer.getvalue()
+    np.savez(file, outline=np.frombuffer(text, np.uint8), allow_pickle=False, **arrays)
 
 
-def loads(stored: bytes) -> Any:
-    """Raises if a byte has changed, since the zip format checksums every array."""
-    arrays = np.load(io.BytesIO(stored), allow_pickle=False)
+def load(file: IO[bytes]) -> Any:
+    """Read a result. Raises if a byte has changed, since the zip format checksums every array."""
+    arrays = np.load(file, allow_pickle=False)
 
     def build(outline: Any) -> Any:
-        if isinstance(outline, list):
-            return tuple(build(part) for part in outline)
-        if not isinstance(outline, dict):
-            return outline
-        if "array" in outline:
-            return arrays[outline["array"]]
-        parts = {name: build(part) for name, part in outline["parts"].items()}
-        return _dataclass(*outline["class"])(**parts) if "class" in outline else parts
+        match outline:
+            case ["array", name]:
+                return arrays[name]
+            case ["frame", cells, columns]:
+                return pd.read_feather(io.BytesIO(build(cells))).set_axis(build(columns), axis=1)
+            case ["instance", module, name, attributes]:
+                kind = _result_class(module, name)
+                value = kind.__new__(kind)
+                for attribute, part in build(attributes).items():
+                    object.__setattr__(value, attribute, part)
+                return value
+            case [kind, *parts]:
+                return {"list": list, "tuple": tuple, "dict": dict}[kind](map(build, parts))
+        return outline
 
     if arrays.zip.testzip():
         raise ValueError("a checksum does not match")
     return build(json.loads(arrays["outline"].tobytes()))
 
 
-def _dataclass(module: str, name: str) -> Any:
-    found = getattr(sys.modules.get(module), name, None)
-    if not (is_dataclass(found) and found.__module__.startswith("speeddash.")):
-        raise ValueError(f"{module}.{name} is not a result")
-    return found
+def _feather(frame: pd.DataFrame) -> np.ndarray:
+    """The format wants columns with names of their own, so they are numbered."""
+    file = io.BytesIO()
+    frame.set_axis([str(number) for number in range(frame.shape[1])], axis=1).to_feather(file)
+    return np.frombuffer(file.getvalue(), np.uint8)
+
+
+def _result_class(module: str, name: str) -> Any:
+    """Nothing is imported for it, and its `__init__` is never called."""
+    found = attrgetter(name)(sys.modules[module])
+    if issubclass(found, InputError) or (is_dataclass(found) and found.__dataclass_params__.frozen):  # type: ignore[union-attr]
+        return found
+    raise ValueError(f"{module}.{name} is not a result")

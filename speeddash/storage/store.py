@@ -4,20 +4,19 @@ import hashlib
 import io
 import json
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
 from speeddash.methods.registry import method_named
 from speeddash.reading import Choices, Reading, examine
 from speeddash.reading.checksum import data_hash
+from speeddash.memo import remembered
 from speeddash.responses import Responses
 from speeddash.review.analysis import ENGINE_VERSION, assemble
 from speeddash.review.review import Review
@@ -27,32 +26,20 @@ from speeddash.storage.disk import locked, private_folder
 from speeddash.storage.studies import Studies
 from speeddash.storage.study import Study
 
-ESTIMATES, INTERVALS = 1, 2
-"""The stages of a fit."""
+STAGES = 3
+"""Of a fit: estimates, intervals and item fit."""
 
 MEMORY = 64_000_000
 """About how many responses a process keeps read, and how many it keeps reviewed."""
 
+_hash = remembered(data_hash)
 
-@dataclass(frozen=True)
-class _Read:
-    reading: Reading
 
-    @property
-    def data(self) -> Responses:
-        if self.reading.error is not None:
-            raise self.reading.error.with_traceback(None)
-        assert self.reading.responses is not None
-        return self.reading.responses
+class Fitted(NamedTuple):
+    """A review, as far as it has been computed."""
 
-    @property
-    def cells(self) -> int:
-        table = self.reading.table
-        return 0 if table is None else len(table) * len(table.columns)
-
-    @cached_property
-    def hash(self) -> str:
-        return data_hash(self.data)
+    stages: int = 0
+    review: Review | None = None
 
 
 class Store(Studies):
@@ -62,22 +49,41 @@ class Store(Studies):
         # A folder that holds other things keeps its mode; ours within it are private.
         if not (folder.exists() and any(folder.iterdir())):
             private_folder(folder)
+        super().__init__(folder)
         self.folder = folder
-        self.fits = FitCache(folder, cache_mb * 1_000_000)
-        self._read = _remembered(self._read_afresh, lambda read: read.cells)
-        self._review = _remembered(self._assemble, lambda review: review.data.status.size)
-        super().__init__(folder, on_delete=self._forget)
+        self.fits = FitCache(folder, cache_mb * 1_000_000, self.exists)
+        self._readings: LRUCache[tuple, Reading] = LRUCache(MEMORY, lambda r: _size(r.responses))
+        self._fitted: LRUCache[tuple, Fitted] = LRUCache(MEMORY, lambda f: _size(f.review.data))
+        self._memory = threading.Lock()
+        self.tidy()
+        self.fits.sweep()
 
-    def reading(self, id: str) -> Reading:
+    def reading(self, study: Study) -> Reading:
         """What the Data view shows. It holds the error if the files cannot be read."""
-        return self._read(self.study(id)).reading
+        if isinstance(study, str):
+            study = self.study(study)
+        key = study.id, study.revision
+        with self._memory:
+            if known := self._readings.get(key):
+                return known
+        reading = examine(self.paths(study), study.choices)
+        data = reading.responses
+        examinees, items = (None, None) if data is None else (len(data.ids), len(data.items))
+        facts = {"signature": reading.signature, "examinees": examinees, "items": items}
+        self.note(study, lambda old: replace(old, **facts))
+        with self._memory:
+            return self._readings.setdefault(key, reading)
 
-    def responses(self, id: str) -> Responses:
-        return self.responses_of(self.study(id))
-
-    def responses_of(self, study: Study) -> Responses:
+    def responses(self, study: Study) -> Responses:
         """As that revision of the study reads them."""
-        return self._read(study).data
+        reading = self.reading(study)
+        if reading.error is not None:
+            raise reading.error.with_traceback(None)
+        assert reading.responses is not None
+        return reading.responses
+
+    def choose(self, id: str, choices: Choices, revision: int) -> Study:
+        return self.revise(id, lambda _: choices, revision)
 
     def earlier_choices(self, id: str) -> Study | None:
         """The latest other study with the same columns whose choices are worth offering."""
@@ -89,70 +95,52 @@ class Store(Studies):
         """The example as shipped. One whose reading has been changed is left to its editor."""
         if key not in EXAMPLES:
             raise InputError(f"There is no example '{key}'. Choose one on the start page.")
+        table = EXAMPLES[key].csv()
         with locked(self._locks / "examples"):
             for study in self.studies():
-                if study.example == key and study.revision == 0:
-                    return study
-            table = io.BytesIO(EXAMPLES[key].csv())
-            return self.create({f"{key}.csv": table}, EXAMPLES[key].title, example=key)
+                unchanged = study.example == key and study.revision == 0
+                with suppress(OSError):
+                    if unchanged and self.paths(study)[0].read_bytes() == table:
+                        return study
+            return self.create({f"{key}.csv": io.BytesIO(table)}, EXAMPLES[key].title, example=key)
 
-    def review(self, id: str, settings: Settings) -> Review | None:
-        """As far as it has been computed."""
-        study = self.study(id)
-        for stage in (INTERVALS, ESTIMATES):
-            with suppress(_Missing):
-                return self._review(study, settings, stage)
-        return None
+    def fitted(self, study: Study, settings: Settings) -> Fitted:
+        key = study.id, study.revision, settings
+        with self._memory:
+            known = self._fitted.get(key, Fitted())
+        if known.stages < STAGES:
+            results = self.fits.get(self.fit_key(study, settings)) or ()
+            if len(results) > known.stages:
+                known = Fitted(len(results), assemble(self.responses(study), settings, *results))
+                with self._memory:
+                    self._fitted[key] = known
+        return known
 
     def fit_key(self, study: Study, settings: Settings) -> str:
         settings = method_named(settings.model).fitted(settings)
-        parts = [self._read(study).hash, asdict(settings), ENGINE_VERSION]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+        parts = [_hash(self.responses(study)), asdict(settings), ENGINE_VERSION]
+        return f"{study.id}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()}"
 
-    def keep_fit(self, id: str, key: str, results: tuple[Any, ...]) -> None:
-        self.fits.set(key, results, id)
+    def keep_fit(self, study: Study, key: str, results: tuple) -> None:
+        """`results` are those of every stage so far."""
+        self.fits.set(key, results)
         with suppress(OSError):
-            (self._folder(id) / f"{key}.fitted").touch()
-        if not self.exists(id):
-            self.fits.evict(id)
+            (self.home(study.id) / f"{key}.fitted").touch()
 
-    def was_fitted(self, id: str, key: str) -> bool:
+    def was_fitted(self, study: Study, key: str) -> bool:
         """Known apart from the cache, so that the page can say when that has lost a fit."""
-        return (self._folder(id) / f"{key}.fitted").exists()
+        return (self.home(study.id) / f"{key}.fitted").exists()
 
-    def _read_afresh(self, study: Study) -> _Read:
-        reading = examine(self._paths(study), study.choices)
-        data = reading.responses
-        examinees, items = (None, None) if data is None else (len(data.ids), len(data.items))
-        self._note(study, signature=reading.signature, examinees=examinees, items=items)
-        return _Read(reading)
-
-    def _assemble(self, study: Study, settings: Settings, stage: int) -> Review:
-        results = self.fits.get(self.fit_key(study, settings), stage)
-        if results is None:
-            raise _Missing
-        return assemble(self.responses_of(study), settings, *results)
-
-    def _forget(self, id: str) -> None:
-        self.fits.evict(id)
-        for memo in (self._read, self._review):
-            with memo.cache_lock:
-                for key in [key for key in memo.cache if key[0] == id]:
-                    del memo.cache[key]
+    def delete(self, id: str) -> None:
+        """With its files and its fits."""
+        super().delete(id)
+        self.fits.sweep()
+        with self._memory:
+            for memory in (self._readings, self._fitted):
+                for key in [key for key in memory if key[0] == id]:
+                    del memory[key]
 
 
-class _Missing(Exception):
-    """Raised, since a returned None would be remembered."""
-
-
-def _remembered(compute: Callable[..., Any], cells: Callable[[Any], int]) -> Any:
-    """Keep from 2 large to 32 small results. Threads that want the same one compute it once."""
-
-    def size(result: Any) -> int:
-        return min(max(cells(result), MEMORY // 32), MEMORY // 2)
-
-    return cached(
-        LRUCache(MEMORY, getsizeof=size),
-        key=lambda study, *more: (study.id, study.revision, *more),
-        condition=threading.Condition(),
-    )(compute)
+def _size(data: Responses | None) -> int:
+    """Such that from 2 large to 32 small results are kept."""
+    return min(max(0 if data is None else data.status.size, MEMORY // 32), MEMORY // 2)

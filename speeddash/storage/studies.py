@@ -1,5 +1,6 @@
 """Studies on disk: one folder each, which appears and disappears whole."""
 
+import math
 import os
 import re
 import secrets
@@ -17,38 +18,49 @@ from speeddash.errors import InputError
 from speeddash.reading import Choices
 from speeddash.reading.files.limits import MAX_BYTES
 from speeddash.storage.disk import locked, private_folder, write_text, writing
-from speeddash.storage.study import Study, study_name
+from speeddash.storage.study import Damaged, Study, from_record, study_name, to_record
 
 Files = Mapping[str, IO[bytes]]
 
 RECORD = "study.json"
+READINGS = "reading-*"
+"""The files beside it that hold what a worker has read."""
 MAX_FILE_NAME = 100
 TOO_LARGE = (
-    "A study can hold 500 MB of files, and this is more. Remove the columns that you do not "
-    "need, or split the examinees between two studies."
+    f"A study can hold {MAX_BYTES / 1e9:g} GB of files, and this is more. Remove the columns that "
+    "you do not need, or split the examinees between two studies."
 )
 SAME_NAME = "Two of these files have the same name. Rename one and try again."
 GONE = "This study is not here. It may have been deleted; open or upload another."
+CHANGED = (
+    "Someone else changed this study while you had it open, so your change was not saved. Look "
+    "over their version, then make your change again."
+)
 
 
 class Studies:
     """Any number of threads and processes may share the folder."""
 
-    def __init__(self, folder: Path, on_delete: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path) -> None:
         self._studies = private_folder(folder / "studies")
         self._staging = private_folder(folder / "staging")
         self._locks = private_folder(folder / "locks")
-        self._on_delete = on_delete
-        with self._moving():
-            pass  # Clears away what a crash left.
+
+    def listing(self) -> list[Study | Damaged]:
+        """Those that are damaged, and then the rest, the most recently changed first."""
+        found: list[Study | Damaged] = []
+        for folder in self._studies.iterdir():
+            try:
+                found.append(self.study(folder.name))
+            except InputError as error:
+                if self.exists(folder.name):
+                    files = tuple(sorted(path.name for path in folder.glob("*/*")))
+                    found.append(Damaged(folder.name, files, str(error)))
+        return sorted(found, key=lambda study: -getattr(study, "changed", math.inf))
 
     def studies(self) -> list[Study]:
-        """The most recently changed first. One that is damaged does not hide the others."""
-        found = []
-        for folder in self._studies.iterdir():
-            with suppress(InputError):
-                found.append(self.study(folder.name))
-        return sorted(found, key=lambda study: study.changed, reverse=True)
+        """Those that can be opened, the most recently changed first."""
+        return [study for study in self.listing() if isinstance(study, Study)]
 
     def study(self, id: str) -> Study:
         # Windows cannot replace a file that someone is reading.
@@ -56,81 +68,96 @@ class Studies:
             return self._load(id)
 
     def exists(self, id: str) -> bool:
-        return self._folder(id).exists()
+        return _is_id(id) and self.home(id).is_dir()
 
-    def paths(self, id: str) -> list[Path]:
-        return self._paths(self.study(id))
+    def home(self, id: str) -> Path:
+        """The study's folder."""
+        if not _is_id(id):
+            raise InputError(GONE)
+        return self._studies / id
+
+    def paths(self, study: Study) -> list[Path]:
+        return [self.home(study.id) / path for path in study.stored]
 
     def create(self, files: Files, name: str | None = None, **more: Any) -> Study:
         """`more` are other fields of `Study`. The name defaults to that of the first file."""
         id, now = secrets.token_hex(16), time.time()
         with self._moving():
             stored = _copy(files, self._staging / id, MAX_BYTES)
-            name = study_name(name or PurePosixPath(stored[0]).stem)
-            study = Study(id, name, stored, created=now, changed=now, **more)
-            write_text(self._staging / id / RECORD, study.to_json())
-            (self._staging / id).rename(self._folder(id))
+            title = study_name(name or PurePosixPath(stored[0]).stem)
+            study = Study(id, title, stored, created=now, changed=now, named=bool(name), **more)
+            write_text(self._staging / id / RECORD, to_record(study))
+            (self._staging / id).rename(self.home(id))
         return study
 
     def rename(self, id: str, name: str) -> Study:
-        return self._edit(id, lambda old: replace(old, name=study_name(name), changed=time.time()))
+        return self._edit(id, lambda old: _changed(old, name=study_name(name), named=True))
 
-    def remember(self, id: str, query: str) -> None:
-        self._note(self.study(id), query=query)
+    def save_settings(self, id: str, query: str) -> Study:
+        return self._edit(id, lambda old: old if old.query == query else _changed(old, query=query))
 
-    def choose(self, id: str, choices: Choices, revision: int) -> Study:
-        """Set how the files are read. `revision` is the one that the user was looking at."""
+    def revise(
+        self, id: str, change: Callable[[Choices], Choices], revision: int, editor: str = ""
+    ) -> Study:
+        """Change how the files are read.
 
-        def change(old: Study) -> Study:
-            if old.choices == choices:
+        `revision` is the one that `editor` was looking at. Their own edits since then are kept.
+        """
+
+        def revised(old: Study) -> Study:
+            if (choices := change(old.choices)) == old.choices:
                 return old
-            if old.revision != revision:
-                raise InputError(
-                    "Someone else changed this study while you had it open, so your change was "
-                    "not saved. Look over their version, then make your change again."
-                )
-            return _revised(old, choices=choices)
+            own = editor and editor == old.editor and revision >= old.editor_since
+            if revision != old.revision and not own:
+                raise InputError(CHANGED)
+            return _revised(old, editor, choices=choices)
 
-        return self._edit(id, change)
+        return self._edit(id, revised)
 
-    def add_files(self, id: str, files: Files) -> Study:
+    def add_files(self, id: str, files: Files, editor: str = "") -> Study:
         """A file replaces one of the same name."""
         with self._moving():
             names = {_file_name(name).casefold() for name in files}
-            old = self.study(id)
-            kept = [path for path in self._paths(old) if path.name.casefold() not in names]
-            room = MAX_BYTES - sum(path.stat().st_size for path in kept)
+            kept = [p for p in self.study(id).stored if Path(p).name.casefold() not in names]
+            room = MAX_BYTES - sum((self.home(id) / path).stat().st_size for path in kept)
             added = _copy(files, self._staging / "added", room)
             batch = PurePosixPath(added[0]).parent
-            (self._staging / "added" / batch).rename(self._folder(id) / batch)
-            stored = [path.relative_to(self._folder(id)).as_posix() for path in kept]
-            return self._keep(id, (*stored, *added))
+            (self._staging / "added" / batch).rename(self.home(id) / batch)
+            return self._keep(id, (*kept, *added), editor)
 
-    def remove_file(self, id: str, name: str) -> Study:
+    def remove_file(self, id: str, name: str, editor: str = "") -> Study:
         with self._moving():
             stored = tuple(p for p in self.study(id).stored if PurePosixPath(p).name != name)
             if not stored:
-                raise InputError("A study needs a file. To remove the last one, delete the study.")
-            return self._keep(id, stored)
+                raise InputError("A study needs a file. Add the right one, then remove this one.")
+            return self._keep(id, stored, editor)
 
     def delete(self, id: str) -> None:
-        """With its files and its fits."""
+        """The study goes in one step. What a crash leaves of its files, `tidy` removes."""
         with self._moving(), locked(self._locks / "records"), suppress(FileNotFoundError):
-            self._folder(id).rename(self._staging / id)
+            self.home(id).rename(self._staging / id)
 
-    def _folder(self, id: str) -> Path:
-        if not (isinstance(id, str) and re.fullmatch("[0-9a-f]{32}", id)):
-            raise InputError(GONE)
-        return self._studies / id
+    def tidy(self) -> None:
+        """Clear away what a crash left."""
+        with self._moving():
+            pass
 
-    def _paths(self, study: Study) -> list[Path]:
-        return [self._folder(study.id) / path for path in study.stored]
+    def note(self, study: Study, change: Callable[[Study], Study]) -> None:
+        """Record what was learnt of this revision. A full disk must not keep anyone from looking."""
+        with suppress(InputError):
+            self._edit(study.id, lambda old: change(old) if old.revision == study.revision else old)
 
     def _load(self, id: str) -> Study:
         try:
-            return Study.from_json((self._folder(id) / RECORD).read_bytes())
-        except FileNotFoundError:
-            raise InputError(GONE) from None
+            # The folder names the study, so that a copy of the folder is a study of its own.
+            return replace(from_record((self.home(id) / RECORD).read_bytes()), id=id)
+        except OSError as error:
+            if not self.exists(id):
+                raise InputError(GONE) from None
+            raise InputError(
+                f"This study's record cannot be read ({error.strerror}). Restore it from a backup, "
+                "or upload its files again."
+            ) from None
 
     def _edit(self, id: str, change: Callable[[Study], Study]) -> Study:
         """Change the latest record, so that edits to different fields never undo each other."""
@@ -138,21 +165,14 @@ class Studies:
             old = self._load(id)
             new = change(old)
             if new != old:
-                write_text(self._folder(id) / RECORD, new.to_json())
+                write_text(self.home(id) / RECORD, to_record(new))
         return new
 
-    def _note(self, study: Study, **facts: Any) -> None:
-        """Record a convenience. A full disk must not keep anyone from looking at a study."""
-        with suppress(InputError):
-            self._edit(
-                study.id,
-                lambda old: replace(old, **facts) if old.revision == study.revision else old,
-            )
-
-    def _keep(self, id: str, stored: tuple[str, ...]) -> Study:
-        study = self._edit(id, lambda old: _revised(old, stored=stored))
-        for path in set(self._folder(id).glob("*/*")) - set(self._paths(study)):
-            path.unlink()
+    def _keep(self, id: str, stored: tuple[str, ...], editor: str) -> Study:
+        study = self._edit(id, lambda old: _revised(old, editor, stored=stored))
+        unused = set(self.home(id).glob("*/*")) - set(self.paths(study))
+        for path in (*unused, *self.home(id).glob(READINGS)):
+            path.unlink(missing_ok=True)
         return study
 
     @contextmanager
@@ -164,11 +184,20 @@ class Studies:
             finally:
                 for left in self._staging.iterdir():
                     shutil.rmtree(left, ignore_errors=True)
-                    self._on_delete(left.name)
 
 
-def _revised(study: Study, **changes: Any) -> Study:
-    return replace(study, **changes, revision=study.revision + 1, changed=time.time())
+def _is_id(id: object) -> bool:
+    return isinstance(id, str) and bool(re.fullmatch("[0-9a-f]{32}", id))
+
+
+def _changed(study: Study, **changes: Any) -> Study:
+    return replace(study, **changes, changed=time.time())
+
+
+def _revised(study: Study, editor: str, **changes: Any) -> Study:
+    since = study.editor_since if editor == study.editor else study.revision
+    changes |= {"revision": study.revision + 1, "editor": editor, "editor_since": since}
+    return _changed(study, **changes, signature=None, examinees=None, items=None)
 
 
 def _file_name(uploaded: str) -> str:

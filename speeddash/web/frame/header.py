@@ -5,52 +5,65 @@ from dash.development.base_component import Component
 
 from speeddash.errors import InputError
 from speeddash.findings.views import VIEWS
+from speeddash.report.downloads import DOWNLOADS
+from speeddash.storage.store import STAGES
 from speeddash.web.parts.components import marked, menu, named
 from speeddash.web.parts.controls import goes
 from speeddash.web.state.page import Page
-from speeddash.web.views import answer
+from speeddash.web.views.answer import tabs
 
-TITLES = {"data": "Data"} | {key: view.title for key, view in VIEWS.items()}
-DOWNLOADS = {
+FILES = {
+    "slides.pptx": ("Slides", "The deck for PowerPoint, with text that you can edit."),
+    "summary.docx": ("Summary", "A few pages in Word, for a technical manual."),
     "report.html": ("Report", "Findings and charts in one file, without ids. Prints to PDF."),
     "tables.xlsx": ("Excel workbook", "Every table, with each examinee's results."),
     "tables.zip": ("CSV files", "The same tables, zipped."),
 }
 
 
-def header(page: Page, presentable: bool) -> list[Component | None]:
+def header(page: Page, readable: bool, presentable: bool) -> list[Component | None]:
+    """A study that is not `readable` has only its Data view."""
     name = html.H1(page.study.name, title=page.study.name)
-    tabs = html.Nav([_tab(page, view) for view in ("data", *answer.tabs(page))], **named("Views"))
+    views = ["data", *(tabs(page) if readable else ())]
     present = html.Button(
         marked("play", "Present"),
         id="present",
         className="button primary",
-        disabled=not presentable,
+        disabled=not (readable and presentable),
         **goes(slide=1),
     )
-    simulated = html.Span("Simulated", className="badge") if page.study.example else None
-    return [name, simulated, tabs, menu(marked("download", "Download"), *_downloads(page)), present]
+    return [
+        name,
+        html.Span("Simulated", className="badge") if page.study.example else None,
+        html.Nav([_tab(page, view) for view in views], **named("Views")),
+        menu(marked("download", "Download"), *_downloads(page, readable)),
+        present,
+    ]
+
+
+def view_title(view: str) -> str:
+    return VIEWS[view].title if view in VIEWS else "Data"
 
 
 def _tab(page: Page, view: str) -> Component:
     state = goes(view=view)
     state["aria-current"] = "page" if view == page.view else "false"
-    return html.A(TITLES[view], href=page.address.changed(view=view).search, **state)
+    return html.A(view_title(view), href=page.address.changed(view=view).search, **state)
 
 
-def _downloads(page: Page) -> list[Component]:
-    study = _link(
-        f"export/{page.study.id}", "The study", "Responses and reading choices, for a colleague."
-    )
-    if not _complete(page):
+def _downloads(page: Page, readable: bool) -> list[Component]:
+    hint = "Responses, reading and settings, for a colleague."
+    study = _link(f"export/{page.study.id}{page.exactly}", "The study", hint)
+    if not (readable and _complete(page)):
         hint = "The report and the tables follow once the Verdict view has its answer."
         return [html.P(hint, className="hint"), study]
-    return [*(_link(page.download(name), *words) for name, words in DOWNLOADS.items()), study]
+    files = [_link(page.download(name), *FILES[name]) for name in FILES if name in DOWNLOADS]
+    return [*files, study]
 
 
 def _complete(page: Page) -> bool:
     try:
-        return page.review.has_intervals
+        return page.fitted.stages == STAGES
     except InputError:
         return False
 

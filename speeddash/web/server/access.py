@@ -28,6 +28,8 @@ def has_login() -> bool:
 def install(app: Dash, config: Config) -> None:
     server = app.server
     server.add_url_rule(f"/{HEALTH}", HEALTH, lambda: Response("ok", mimetype="text/plain"))
+    # Behind the guard, so that assets/connection.js learns of a sign-in that has ended too.
+    server.add_url_rule("/connection", "connection", lambda: ("", 204))
     guard = (login if config.needs_login else token).install(app, config)
 
     @server.before_request

@@ -1,49 +1,106 @@
 """The files that the page offers. Each takes the page's address, so it holds what is on show."""
 
+import secrets
+import tempfile
 from dataclasses import replace
 from io import BytesIO
+from typing import IO, Any
+from urllib.parse import quote
 
-from dash import Dash
-from flask import Response, request, send_file
+import numpy as np
+from flask import Blueprint, Response, current_app, request, send_file
+from pathvalidate import sanitize_filename
 
 from speeddash.errors import InputError
-from speeddash.findings.views import VIEWS
+from speeddash.jobs import worker
+from speeddash.jobs.fitting import LARGE
 from speeddash.reading.template import template_csv
-from speeddash.report.html import report_html
-from speeddash.report.tables import csv_archive, csv_bytes
-from speeddash.report.workbook import workbook
-from speeddash.storage.store import Store
+from speeddash.report.contents import Report
+from speeddash.report.downloads import DOWNLOADS
+from speeddash.report.tables import csv_bytes
+from speeddash.storage.archive import SUFFIX, export_study
+from speeddash.storage.disk import writing
+from speeddash.storage.store import STAGES, Store
+from speeddash.web.state.address import Address
 from speeddash.web.state.page import Page, open_page
 
+OUTDATED = (
+    "Someone has changed how this study is read, so the file would not have matched your page. "
+    "Look over the page as it now is, then download again."
+)
+UNFINISHED = "The analysis is not finished, or is no longer stored. Download again once it has run."
 
-def register(app: Dash, store: Store) -> None:
-    @app.server.get("/download/template.csv")
-    def template() -> Response:
-        return _attachment(template_csv().encode(), "speeddash template.csv")
-
-    @app.server.get("/download/<name>")
-    def download(name: str) -> Response:
-        try:
-            page = open_page(store, request.query_string.decode(errors="replace"))
-            return _attachment(_contents(page, name), f"{page.study.name} - {name}")
-        except InputError as error:
-            return Response(str(error), 404, mimetype="text/plain")
+routes = Blueprint("downloads", __name__)
 
 
-def _contents(page: Page, name: str) -> bytes:
-    review, display = page.review, replace(page.display, examinee=None)
-    match name:
-        case "report.html":
-            return report_html(review, display, page.study.name).encode()
-        case "tables.xlsx":
-            return workbook(review, display)
-        case "tables.zip":
-            return csv_archive(review, display)
-    for finding in page.findings if page.view in VIEWS else ():
+@routes.get("/download/template.csv")
+def template() -> Response:
+    return _attachment(BytesIO(template_csv().encode()), "speeddash template.csv")
+
+
+@routes.get("/export/<id>")
+def export(id: str) -> Response:
+    """With the settings of the address, or else those saved."""
+    page = _page(current_app.extensions["store"], _asked().changed(study=id))
+    with writing():
+        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        export_study(page.store, replace(page.study, query=page.address.settings.search), file)
+    file.seek(0)
+    return _attachment(file, page.study.name + SUFFIX)
+
+
+@routes.get("/download/<name>")
+def download(name: str) -> Response:
+    page = _page(current_app.extensions["store"], _asked())
+    if name not in DOWNLOADS:
+        contents = _table(page, name)
+    elif page.data.status.size < LARGE:
+        contents = _written(page, name)
+    else:
+        contents = _written_by_worker(page, name)
+    return _attachment(BytesIO(contents), f"{page.study.name} - {name}")
+
+
+def write_download(_: worker.SetProgress, job: dict[str, Any]) -> None:
+    """In a worker, which leaves the file in the cache."""
+    contents = _written(_page(worker.store, Address.parse(job["search"])), job["name"])
+    worker.store.fits.set(job["key"], np.frombuffer(contents, np.uint8))
+
+
+def _asked() -> Address:
+    return Address.parse(request.query_string.decode(errors="replace")).changed(token=None)
+
+
+def _page(store: Store, address: Address) -> Page:
+    page = open_page(store, address.search)
+    if address.number("revision", page.study.revision) != page.study.revision:
+        raise InputError(OUTDATED)
+    return page
+
+
+def _table(page: Page, name: str) -> bytes:
+    for finding in page.findings if page.view != "data" else ():
         if name == f"{finding.key}.csv":
             return csv_bytes(finding.table)
     raise InputError("There is no such download. Go back to the page and choose it again.")
 
 
-def _attachment(contents: bytes, name: str) -> Response:
-    return send_file(BytesIO(contents), as_attachment=True, download_name=name)
+def _written(page: Page, name: str) -> bytes:
+    if page.fitted.stages < STAGES:
+        raise InputError(UNFINISHED)
+    return DOWNLOADS[name](Report(page.review, page.display, page.deck))
+
+
+def _written_by_worker(page: Page, name: str) -> bytes:
+    job = {"key": f"{page.study.id}-{secrets.token_hex()}", "search": page.exactly, "name": name}
+    current_app.extensions["manager"].run(write_download, job)
+    if (contents := page.store.fits.get(job["key"])) is None:
+        raise InputError(UNFINISHED)
+    return contents.tobytes()
+
+
+def _attachment(file: IO[bytes], name: str) -> Response:
+    name = sanitize_filename(name, "_")
+    response = send_file(file, as_attachment=True, download_name=name)
+    response.headers["X-File-Name"] = quote(name)  # For assets/download.js.
+    return response

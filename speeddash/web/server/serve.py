@@ -6,6 +6,8 @@ import signal
 import socket
 import threading
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -13,9 +15,13 @@ import waitress
 
 from speeddash.errors import InputError
 from speeddash.jobs.config import Config
+from speeddash.jobs.fitting import compute
+from speeddash.jobs.ledger import Ledger
 from speeddash.jobs.logs import start_logging
-from speeddash.jobs.managers import FitManager
-from speeddash.web.app import create_app, create_manager
+from speeddash.jobs.manager import Manager, Workers
+from speeddash.jobs.pool import Pool
+from speeddash.web.app import create_app
+from speeddash.web.server.downloads import write_download
 from speeddash.web.server.upload import MAX_REQUEST
 
 FIRST_PAGE = 1.0
@@ -26,8 +32,9 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 def serve(config: Config, browser: bool) -> None:
     start_logging()
     listener = _listen(config)
-    manager = _manager(config)
-    flask = create_app(manager).server
+    workers: Workers = _redis_queue(config) if config.redis_url else Pool(config)
+    with _using_data_folder(config):
+        flask = create_app(config, workers).server
     server = waitress.create_server(
         flask,
         sockets=[listener],
@@ -52,7 +59,7 @@ def serve(config: Config, browser: bool) -> None:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         # The trigger calls it in the main thread, where signals can be set.
-        later = threading.Timer(FIRST_PAGE, server.trigger.pull_trigger, [partial(_start, manager)])
+        later = threading.Timer(FIRST_PAGE, server.trigger.pull_trigger, [partial(_start, workers)])
         later.daemon = True
         later.start()
         print(f"speeddash is running (Ctrl-C stops it) at {printed}", flush=True)
@@ -61,7 +68,7 @@ def serve(config: Config, browser: bool) -> None:
             threading.Thread(target=webbrowser.open, args=[opened], daemon=True).start()
         server.run()
     finally:
-        manager.stop()
+        workers.stop()
 
 
 def work(config: Config) -> None:
@@ -71,25 +78,41 @@ def work(config: Config) -> None:
             "`speeddash serve` starts its own workers."
         )
     start_logging()
-    manager: Any = _manager(config)
+    queue = _redis_queue(config)
+    with _using_data_folder(config):
+        manager = Manager(Ledger(config), queue)
+    for function in (compute, write_download):
+        manager.make_job_fn(function)
     print(f"speeddash is running {config.workers} workers (Ctrl-C stops them).", flush=True)
-    manager.work()
+    queue.answer_calls(manager.given)
 
 
-def _start(manager: FitManager) -> None:
+def _start(workers: Workers) -> None:
     # Workers inherit this, so that Ctrl-C while they load prints no tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    manager.start()
+    workers.start()
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def _manager(config: Config) -> FitManager:
+def _redis_queue(config: Config) -> Any:
     try:
-        return create_manager(config)
+        from speeddash.jobs.redis_queue import RedisQueue
+    except ImportError as error:
+        raise InputError(
+            'SPEEDDASH_REDIS_URL needs the "celery" extra. In the folder of speeddash, run: '
+            'pip install ".[celery]"'
+        ) from error
+    return RedisQueue(config)
+
+
+@contextmanager
+def _using_data_folder(config: Config) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
-            f"The data folder {config.data_dir} cannot be used ({error.strerror}). Choose "
-            "another with --data-dir."
+            f"The data folder {config.data_dir} cannot be used ({error.strerror}). Let this "
+            "account write to it, or choose another with --data-dir."
         ) from error
 
 

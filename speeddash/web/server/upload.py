@@ -1,13 +1,10 @@
-"""Files in and out: uploads, which `assets/upload.js` sends, and exported studies."""
+"""Files on their way in, which `assets/upload.js` sends."""
 
-import tempfile
-
-from flask import Blueprint, Response, current_app, request, send_file
-from pathvalidate import sanitize_filename
+from flask import Blueprint, current_app, request
 
 from speeddash.errors import InputError
 from speeddash.reading.files.limits import MAX_BYTES
-from speeddash.storage.archive import SUFFIX, export_study, import_study
+from speeddash.storage.archive import SUFFIX, import_study
 from speeddash.storage.disk import writing
 from speeddash.storage.store import Store
 from speeddash.storage.studies import SAME_NAME, TOO_LARGE
@@ -15,7 +12,7 @@ from speeddash.storage.studies import SAME_NAME, TOO_LARGE
 MAX_REQUEST = MAX_BYTES + 2**20
 """With room for the headers between the files."""
 
-routes = Blueprint("files", __name__)
+routes = Blueprint("upload", __name__)
 
 
 @routes.get("/upload")
@@ -26,6 +23,7 @@ def check() -> dict[str, str]:
 @routes.post("/upload")
 def upload() -> dict[str, str]:
     """All the files are saved, or none. Whether they can be read is for the Data view to say."""
+    store: Store = current_app.extensions["store"]
     with writing():
         sent = request.files.getlist("files")
     files = {file.filename or "": file.stream for file in sent}
@@ -34,28 +32,9 @@ def upload() -> dict[str, str]:
     if any(name.lower().endswith(SUFFIX) for name in files):
         if len(files) > 1:
             raise InputError("Import one exported study at a time, with no other files.")
-        study = import_study(_store(), sent[0].stream)
+        study = import_study(store, sent[0].stream)
     elif id := request.args.get("study"):
-        study = _store().add_files(id, files)
+        study = store.add_files(id, files, request.args.get("editor", ""))
     else:
-        study = _store().create(files)
+        study = store.create(files)
     return {"study": study.id}
-
-
-@routes.get("/export/<id>")
-def export(id: str) -> Response:
-    name = sanitize_filename(_store().study(id).name, "_") + SUFFIX
-    with writing():
-        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-        export_study(_store(), id, file)
-    file.seek(0)
-    return send_file(file, "application/zip", as_attachment=True, download_name=name)
-
-
-@routes.errorhandler(InputError)
-def refuse(error: InputError) -> tuple[dict[str, str], int]:
-    return {"error": str(error)}, 400
-
-
-def _store() -> Store:
-    return current_app.extensions["store"]

@@ -8,6 +8,11 @@ from urllib.parse import parse_qs, urlencode
 Change = str | float | Sequence[str] | None
 """A parameter's new value: None removes it, and an empty list keeps it as "none of them"."""
 
+LOOKING = ("study", "view", "section", "slide", "arrange", "row", "column", "item", "revision")
+"""The parameters that say where someone is. All others are settings, saved with the study."""
+USUAL = "usual"
+"""Marks an address as having no settings. One that only leaves them out gets those saved."""
+
 
 @dataclass(frozen=True)
 class Address:
@@ -20,6 +25,16 @@ class Address:
     @property
     def search(self) -> str:
         return f"?{urlencode(self.values, doseq=True)}"
+
+    @property
+    def settings(self) -> "Address":
+        return self.changed(**dict.fromkeys((*LOOKING, USUAL)))
+
+    def completed(self, saved: "Address") -> "Address":
+        """With the settings spelt out, so that it shows the same whatever is saved later."""
+        own = self.settings if self.settings.values or USUAL in self else saved.settings
+        looking = {name: value for name, value in self.values.items() if name in LOOKING}
+        return Address(looking | (own.values or {USUAL: ["settings"]}))
 
     def __contains__(self, name: str) -> bool:
         return name in self.values

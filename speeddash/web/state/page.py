@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from dash import set_props
 
@@ -16,7 +17,7 @@ from speeddash.memo import remembered
 from speeddash.responses import Responses
 from speeddash.review.review import Review
 from speeddash.settings import Settings
-from speeddash.storage.store import Store
+from speeddash.storage.store import Fitted, Store
 from speeddash.storage.study import Study
 from speeddash.web.state.address import Address
 from speeddash.web.state.parameters import deck_from, display_from, settings_from, usual_settings
@@ -34,6 +35,13 @@ class Page:
     dark: bool = False
     webgl: bool = True
     narrow: bool = False
+    editor: str = ""
+    """Tells this tab's edits from everyone else's."""
+
+    @property
+    def seen(self) -> dict[str, Any]:
+        """What an edit made on this page must say of it."""
+        return {"study": self.study.id, "revision": self.study.revision, "editor": self.editor}
 
     @property
     def view(self) -> str:
@@ -43,7 +51,7 @@ class Page:
 
     @cached_property
     def data(self) -> Responses:
-        return self.store.responses(self.study.id)
+        return self.store.responses(self.study)
 
     @cached_property
     def usual(self) -> Settings:
@@ -59,17 +67,15 @@ class Page:
         return settings_from(self.address, self.data, self.usual)
 
     @cached_property
-    def review(self) -> Review:
-        """The shell draws a view only once this is in the cache."""
-        if review := self.store.review(self.study.id, self.settings):
-            return review
-        raise InputError("This analysis is no longer stored. Reload the page to run it again.")
+    def fitted(self) -> Fitted:
+        return self.store.fitted(self.study, self.settings)
 
     @property
-    def part(self) -> Review:
-        """The review of the section on display."""
-        sections = self.review.sections
-        return sections.get(self.display.section or "") or next(iter(sections.values()))
+    def review(self) -> Review:
+        """The shell draws a view only once this is in the cache."""
+        if review := self.fitted.review:
+            return review
+        raise InputError("This analysis is no longer stored. Reload the page to run it again.")
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -81,26 +87,31 @@ class Page:
         contours = chosen.contours or not self.webgl
         return replace(chosen, dark=self.dark, narrow=self.narrow, contours=contours)
 
-    @cached_property
+    @property
     def deck(self) -> Deck:
-        return deck_from(self.address, self.study.name, bool(self.study.example))
+        return deck_from(self.address, self.study.name, simulated=bool(self.study.example))
+
+    @property
+    def exactly(self) -> str:
+        """The query of a link that must give what is on show, or nothing."""
+        return self.address.changed(revision=self.study.revision).search
 
     def download(self, name: str) -> str:
-        return f"download/{name}{self.address.search}"
+        return f"download/{name}{self.exactly}"
 
 
-def open_page(
-    store: Store, search: str | None, dark: bool = False, webgl: bool = True, narrow: bool = False
-) -> Page:
+def open_page(store: Store, search: str | None, **browser: Any) -> Page:
+    """`browser` holds any of the fields of `Page` that describe the tab."""
     address = Address.parse(search)
-    return Page(store, address, store.study(address.get("study")), dark, webgl, narrow)
+    study = store.study(address.get("study"))
+    return Page(store, address.completed(Address.parse(study.query)), study, **browser)
 
 
 def redraw() -> None:
     """From a callback that has changed what is stored: draw the page again."""
-    set_props("redraw", {"data": time.time()})
+    set_props("redraw", {"data": {"at": time.time()}})
 
 
 def navigate(address: Address) -> None:
-    """From a callback: go to another address."""
-    set_props("address", {"search": address.search})
+    """From a callback: go to another address, as a control does."""
+    set_props("redraw", {"data": {"at": time.time(), "search": address.search}})

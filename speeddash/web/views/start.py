@@ -1,20 +1,22 @@
 """Where do I begin? With a file, an example, or a saved study."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
-from dash import ALL, Dash, Input, ctx, html, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html
 from dash.development.base_component import Component
 
-from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES, Example
 from speeddash.storage.store import Store
-from speeddash.storage.study import MAX_NAME, Study
-from speeddash.web.parts.components import button, drop_zone, marked, menu, notice, uploads_to
-from speeddash.web.parts.controls import Entry, field
+from speeddash.storage.study import MAX_NAME, Damaged, Study
+from speeddash.web.parts.components import button, drop_zone, marked, menu, uploads_to
+from speeddash.web.parts.controls import field
 from speeddash.web.state.address import Address
-from speeddash.web.state.page import navigate, redraw
+from speeddash.web.state.editing import editing
+from speeddash.web.state.page import navigate
+
+QUIET = "quiet small"
 
 
 def render(store: Store) -> list[Component]:
@@ -30,51 +32,50 @@ def render(store: Store) -> list[Component]:
     ]
     zone = drop_zone(
         "Drop response files here, or choose them",
-        "CSV, Excel, SPSS, SAS or Stata. Add the answer key, or one file per time limit.",
+        "CSV, Excel, SPSS and more, as exported. Add any answer key, item map or file of times.",
     )
     examples = html.Div([_example(example) for example in EXAMPLES.values()], className="examples")
     return [
         html.Section([html.Div(words, className="stack"), zone], className="hero"),
         html.Section([html.H2("Or open an example"), examples], className="stack"),
-        _saved(store.studies()),
+        _saved(store.listing()),
     ]
 
 
 def register(app: Dash, store: Store) -> None:
     @app.callback(Input({"example": ALL}, "n_clicks"), prevent_initial_call=True)
-    def open_example(clicks: list[int | None]) -> None:
-        if any(clicks) and ctx.triggered_id:
-            with _reported():
-                study = store.open_example(ctx.triggered_id["example"])
-                navigate(Address({"study": [study.id]}))
+    def open_example(_: list[int | None]) -> None:
+        if key := _used("example"):
+            navigate(Address({"study": [store.open_example(key).id]}))
 
-    @app.callback(Input({"rename": ALL}, "value"), prevent_initial_call=True)
-    def rename(_: list[str | None]) -> None:
-        # Boxes are drawn with a `text` and no value, so only typing counts.
-        for change in ctx.triggered:
-            if change["value"] is not None:
-                with _reported():
-                    store.rename(
-                        ctx.triggered_prop_ids[change["prop_id"]]["rename"], change["value"]
-                    )
-                redraw()
+    boxes = Input({"rename": ALL}, "n_submit"), State({"rename": ALL}, "value")
+
+    @app.callback(*boxes, prevent_initial_call=True)
+    def rename(_: list[int | None], names: list[str | None]) -> None:
+        if id := _used("rename"):
+            ids = [box["id"]["rename"] for box in ctx.states_list[0]]
+            with editing():
+                store.rename(id, names[ids.index(id)] or "")
 
     @app.callback(Input({"delete": ALL}, "n_clicks"), prevent_initial_call=True)
     def delete(_: list[int | None]) -> None:
-        if len(ctx.triggered) == 1 and ctx.triggered[0]["value"]:
-            with _reported():
-                store.delete(ctx.triggered_id["delete"])
-            redraw()
+        if id := _used("delete"):
+            with editing():
+                store.delete(id)
+
+    app.clientside_callback(
+        ClientsideFunction("start", "search"),
+        Output({"saved": ALL}, "hidden"),
+        Output("no-match", "hidden"),
+        Input("study-search", "value"),
+        State({"saved": ALL}, "data-words"),
+    )
 
 
-@contextmanager
-def _reported() -> Iterator[None]:
-    set_props("message", {"children": None})
-    try:
-        yield
-    except InputError as error:
-        set_props("message", {"children": notice(str(error), "error")})
-        redraw()
+def _used(kind: str) -> str | None:
+    """What the control that was used stands for. Drawing the controls calls their callback too."""
+    used = len(ctx.triggered) == 1 and ctx.triggered[0]["value"]
+    return ctx.triggered_id[kind] if used else None
 
 
 def _example(example: Example) -> Component:
@@ -86,32 +87,59 @@ def _example(example: Example) -> Component:
     return html.Button(parts, id={"example": example.key}, className="example panel")
 
 
-def _saved(studies: list[Study]) -> Component:
+def _saved(studies: list[Study | Damaged]) -> Component:
     importing = html.Button(
         marked("upload", "Import a study"), className="button", **uploads_to("")
     )
-    head = html.Div([html.H2("Saved studies"), importing], className="row spread")
-    nothing = html.P("None yet. Every study that you add is saved here.", className="panel muted")
-    rows = html.Ul([_study(study) for study in studies], className="studies panel")
-    return html.Section([head, rows if studies else nothing], className="stack")
+    if not studies:
+        nothing = "None yet. Every study that you add is saved here."
+        return _section([importing], html.P(nothing, className="panel muted"))
+    search = dcc.Input(id="study-search", type="search", placeholder="Search by name or file")
+    rows = [_study(one) if isinstance(one, Study) else _damaged(one) for one in studies]
+    no_match = html.Li("No study matches.", id="no-match", className="muted", hidden=True)
+    tools = [_named("Search the studies", search), importing]
+    return _section(tools, html.Ul([*rows, no_match], className="studies panel"))
+
+
+def _section(tools: list[Component], body: Component) -> Component:
+    head = [html.H2("Saved studies"), html.Div(tools, className="row")]
+    return html.Section([html.Div(head, className="row spread"), body], className="stack")
 
 
 def _study(study: Study) -> Component:
     facts = [
         "Simulated example" if study.example else None,
-        f"{study.examinees:,} examinees · {study.items} items" if study.examinees else None,
+        f"{study.examinees:,} examinees" if study.examinees else None,
+        f"{study.items:,} items" if study.items else None,
         f"added {datetime.fromtimestamp(study.created):%d %b %Y, %H:%M}",
     ]
-    link = Address.parse(study.query).changed(study=study.id).search
     about = [html.Strong(study.name), html.Span(" · ".join(filter(None, facts)), className="hint")]
-    box = Entry(id={"rename": study.id}, label="New name", text=study.name, maxLength=MAX_NAME)
-    warning = html.P(f"Delete “{study.name}” with its files and fits? This cannot be undone.")
-    quiet = "quiet small"
-    actions = [
-        menu("Rename", field("New name", box, "Press Enter to save."), kind=quiet),
-        html.A("Export", href=f"export/{study.id}", download="", className=f"button {quiet}"),
-        menu(
-            "Delete", warning, button("Delete for good", {"delete": study.id}, "danger"), kind=quiet
-        ),
+    box = dcc.Input(study.name, id={"rename": study.id}, maxLength=MAX_NAME)
+    saved = {"data-study": study.id, "data-name": study.name}
+    renaming = field("New name", _named("New name", box, **saved), "Enter saves, Esc cancels.")
+    parts = [
+        html.A(about, href=f"?study={study.id}"),
+        html.Span("Cannot be read yet", className="badge") if study.unreadable else None,
+        menu("Rename", renaming, kind=QUIET),
+        html.A("Export", href=f"export/{study.id}", download="", className=f"button {QUIET}"),
     ]
-    return html.Li([html.A(about, href=link), *actions], id=f"study-{study.id}")
+    return _row(study, study.name, parts)
+
+
+def _damaged(study: Damaged) -> Component:
+    name = ", ".join(study.files) or "A study with no files"
+    about = html.Div([html.Strong(name), html.Span(study.problem, className="hint")])
+    return _row(study, name, [about, html.Span("Cannot be opened", className="badge")])
+
+
+def _row(study: Study | Damaged, name: str, parts: Sequence[Component | None]) -> Component:
+    warning = html.P(f"Delete “{name}” with its files and fits? This cannot be undone.")
+    confirm = button("Delete for good", {"delete": study.id}, "danger")
+    words: dict[str, Any] = {"data-words": " ".join((name, *study.files))}
+    delete = menu("Delete", warning, confirm, kind=QUIET)
+    return html.Li([*parts, delete], id={"saved": study.id}, **words)
+
+
+def _named(name: str, box: Component, **attributes: Any) -> Component:
+    """Dash's box takes its name for a screen reader from a label around it."""
+    return html.Label([html.Span(name, className="unseen"), box], **attributes)
