@@ -26,7 +26,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as p:
         dashboard = Dashboard(p.chromium.launch(executable_path=find_browser()), server.address)
-        dashboard.open().until('() => document.querySelector("#engine").hidden')
+        dashboard.open()
         take(dashboard.example("Three limits").press("form", "Keep apart"), "verdict", 1240)
         take(dashboard.view("Who and when"), "who", 800)
         take(dashboard.view("Data"), "data", 620)

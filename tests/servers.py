@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -101,7 +100,6 @@ class Visitor:
         page = self.http.get(address).text
         config = re.search(r'id="_dash-config"[^>]*>(.*?)</script>', page, re.S)
         self._page = {"endId": json.loads(config[1])["end_id"]}
-        self._attempts = count(1)
 
     def upload(self, files, study=""):
         parts = [("files", part) for part in files.items()]
@@ -129,32 +127,39 @@ class Visitor:
         answer.raise_for_status()
         return answer.json() if answer.content else None
 
+    def look(self, **address):
+        """What the page at that address is told of its screen."""
+        outputs = ["header.children", "bar.children", "view.children", "shown.data"]
+        asked = {"search": f"?{urlencode(address, doseq=True)}", "browser": {}, "moves": []}
+        asked |= {"halted": None, "number": 1}
+        answer = self.call(outputs, {"asked.data": asked}, {"shown.data": None})
+        return answer["response"]["shown"]["data"]
+
     def sees_results(self, **address):
         """Whether the page at that address is drawn from a finished fit."""
-        outputs = ["header.children", "bar.children", "view.children", "shown.data"]
-        asked = {"search": f"?{urlencode(address)}", "dark": False, "webgl": True}
-        answer = self.call(outputs, {"asked.data": asked}, {"shown.data": None})
-        wanted = answer["sideUpdate"]["fit-wanted"]["data"]
-        return answer["response"]["shown"]["data"]["kind"] == "review" and wanted is None
+        shown = self.look(**address)
+        return shown["kind"] == "review" and shown["wants"] is None
 
-    def fit(self, study, **settings):
-        request = {"study": study, "settings": json.dumps(settings)}
-        return Fit(self, request | {"attempt": next(self._attempts)})
+    def fit(self, study, **address):
+        """Start the job that the page at that address wants."""
+        request = self.look(study=study, **address)["wants"]
+        assert request, "the page wants no job"
+        return Fit(self, request)
 
 
 class Fit:
     def __init__(self, visitor, request):
-        self.visitor = visitor
-        handles = visitor.call(["fit-result.data"], {"fit-request.data": request})
+        self.visitor, self.request = visitor, request
+        handles = visitor.call(["result.data"], {"request.data": request})
         self._handles = {name: handles[name] for name in ("cacheKey", "job")}
         self.status = {"state": "queued", "stage": 0, "text": ""}
 
     def poll(self):
-        answer = self.visitor.call(["fit-result.data"], {"fit-request.data": None}, **self._handles)
+        answer = self.visitor.call(["result.data"], {"request.data": None}, **self._handles)
         if "response" in answer:
-            self.status = answer["response"]["fit-result"]["data"]
+            self.status = answer["response"]["result"]["data"]
         else:
-            self.status = answer.get("progress", {}).get("fit-progress.data", self.status)
+            self.status = answer.get("progress", {}).get("progress.data", self.status)
         return self.status
 
     def until(self, condition):

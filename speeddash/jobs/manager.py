@@ -67,7 +67,7 @@ class Manager(BaseBackgroundCallbackManager):
         return {}
 
     def run(self, function: Function, request: dict[str, Any]) -> None:
-        """Have a worker run the function, and wait for it. This is for routes, which cannot poll."""
+        """Have a worker run the function and wait for it, as a route must."""
         ticket = self.call_job_fn(secrets.token_hex(), self.make_job_fn(function), [request])
         while not (job := self._look(ticket)).ended:
             time.sleep(POLL)

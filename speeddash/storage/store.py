@@ -6,6 +6,7 @@ import json
 import threading
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +14,10 @@ from cachetools import LRUCache
 
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
+from speeddash.memo import remembered
 from speeddash.methods.registry import method_named
 from speeddash.reading import Choices, Reading, examine
 from speeddash.reading.checksum import data_hash
-from speeddash.memo import remembered
 from speeddash.responses import Responses
 from speeddash.review.analysis import ENGINE_VERSION, assemble
 from speeddash.review.review import Review
@@ -95,14 +96,15 @@ class Store(Studies):
         """The example as shipped. One whose reading has been changed is left to its editor."""
         if key not in EXAMPLES:
             raise InputError(f"There is no example '{key}'. Choose one on the start page.")
-        table = EXAMPLES[key].csv()
+        example, table = EXAMPLES[key], example_file(key)
         with locked(self._locks / "examples"):
             for study in self.studies():
                 unchanged = study.example == key and study.revision == 0
                 with suppress(OSError):
                     if unchanged and self.paths(study)[0].read_bytes() == table:
                         return study
-            return self.create({f"{key}.csv": io.BytesIO(table)}, EXAMPLES[key].title, example=key)
+            files = {f"{key}.csv": io.BytesIO(table)}
+            return self.create(files, example.title, example=key, choices=example.choices)
 
     def fitted(self, study: Study, settings: Settings) -> Fitted:
         key = study.id, study.revision, settings
@@ -139,6 +141,11 @@ class Store(Studies):
             for memory in (self._readings, self._fitted):
                 for key in [key for key in memory if key[0] == id]:
                     del memory[key]
+
+
+@cache
+def example_file(key: str) -> bytes:
+    return EXAMPLES[key].csv()
 
 
 def _size(data: Responses | None) -> int:

@@ -143,7 +143,7 @@ class Studies:
             pass
 
     def note(self, study: Study, change: Callable[[Study], Study]) -> None:
-        """Record what was learnt of this revision. A full disk must not keep anyone from looking."""
+        """Record what was learnt of this revision, unless the disk is full."""
         with suppress(InputError):
             self._edit(study.id, lambda old: change(old) if old.revision == study.revision else old)
 

@@ -83,7 +83,7 @@ class Dashboard:
             self.page.locator(zone).first.click()
         with self.page.expect_response(lambda r: "upload" in r.url and r.request.method == "POST"):
             chooser.value.set_files(paths)
-        self.until('() => !document.querySelector("#upload-state.running")')
+        self.until('() => !document.querySelector("#transfer-state.running")')
         return self.settled()
 
     def view(self, title):

@@ -11,6 +11,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, html, no_update
 from dash.development.base_component import Component
 
+from speeddash.engine import classical
 from speeddash.errors import InputError
 from speeddash.figures.theme import Theme
 from speeddash.findings.display import Display
@@ -25,9 +26,8 @@ from speeddash.web.frame.header import header, view_title
 from speeddash.web.parts.cards import graph
 from speeddash.web.parts.components import empty, lead
 from speeddash.web.state.address import Address
-from speeddash.web.state.editing import say
+from speeddash.web.state.editing import save_moves, say
 from speeddash.web.state.page import Page, open_page
-from speeddash.web.state.saving import save_moves
 from speeddash.web.views import answer, data, start
 
 log = logging.getLogger(__name__)
@@ -150,7 +150,8 @@ def _work_ahead(review: Review) -> None:
 
 @cache
 def _get_ready() -> None:
-    """plotly loads its parts on first use, which should not be a user's first chart."""
+    """numba and plotly load their parts on first use, which should not be a user's first fit."""
+    _shortly(classical.warm_up)
     _shortly(lambda: graph(Theme().figure([{"y": [0]}]), ""))
 
 

@@ -57,7 +57,7 @@ def _downloads(page: Page, readable: bool) -> list[Component]:
     if not (readable and _complete(page)):
         hint = "The report and the tables follow once the Verdict view has its answer."
         return [html.P(hint, className="hint"), study]
-    files = [_link(page.download(name), *FILES[name]) for name in FILES if name in DOWNLOADS]
+    files = [_link(page.download(name), *FILES[name]) for name in DOWNLOADS]
     return [*files, study]
 
 

@@ -1,7 +1,6 @@
-"""What a callback does to change a study, or to send the page elsewhere."""
+"""How a callback changes a study."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +10,19 @@ from speeddash.errors import InputError
 from speeddash.reading import Choices
 from speeddash.storage.store import Store
 from speeddash.web.parts.components import notice
+from speeddash.web.state.address import Address
+from speeddash.web.state.page import redraw
+
+
+def save_moves(store: Store, moves: Sequence[Sequence[str]]) -> None:
+    """Save the settings that controls have changed. Opening a link is no move, so it saves nothing.
+
+    Each move is the address before and after the use of a control.
+    """
+    for move in moves:
+        before, after = map(Address.parse, move)
+        if before.get("study") == after.get("study") and before.settings != after.settings:
+            store.save_settings(after.get("study"), after.settings.search)
 
 
 def revise(store: Store, seen: dict[str, Any], change: Callable[[Choices], Choices]) -> None:
@@ -32,7 +44,7 @@ def editing() -> Iterator[None]:
         yield
     except InputError as error:
         say(str(error))
-    set_props("redraw", {"data": {"at": time.time()}})
+    redraw()
 
 
 def say(problem: str | None) -> None:

@@ -77,6 +77,11 @@ class Page:
             return review
         raise InputError("This analysis is no longer stored. Reload the page to run it again.")
 
+    @property
+    def part(self) -> Review:
+        """The review of the section on display."""
+        return self.display.part(self.review)
+
     @cached_property
     def findings(self) -> list[Finding]:
         return VIEWS[self.view](self.review, self.display)

@@ -17,11 +17,11 @@ def register(app: Dash, store: Store) -> None:
         Output(NOTE, "children"),
         Output(BOX, "value"),
         Input(BOX, "value"),
-        State("address", "search"),
+        State("shown", "data"),
         prevent_initial_call=True,
     )
-    def look_up(typed: str, search: str) -> tuple[str, str]:
-        page, typed = open_page(store, search), typed.strip()
+    def look_up(typed: str, shown: dict) -> tuple[str, str]:
+        page, typed = open_page(store, shown["search"]), typed.strip()
         (rows,) = (page.data.ids == typed).nonzero()
         if typed and not len(rows):
             first = page.data.ids[0]
