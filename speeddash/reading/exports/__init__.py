@@ -2,7 +2,7 @@
 
 from speeddash.reading.exports.events import event_log
 from speeddash.reading.exports.groups import column_groups
-from speeddash.reading.exports.headings import headed
+from speeddash.reading.exports.headings import headed, without_footers
 from speeddash.reading.exports.rows import option_rows, scored_rows, variable_rows
 from speeddash.reading.exports.scores import scores_out_of
 from speeddash.reading.exports.timers import page_timers
@@ -26,8 +26,9 @@ def plain(table: Table, header: int | None = None) -> Table:
     body = headed(table, header)
     if body is None:
         return table
+    rows = without_footers(body)
     for structure in STRUCTURES:
-        if (found := structure(body)) is not None:
+        if (found := structure(rows)) is not None:
             return found
     # Rows of headings that were set aside have left a note.
     return body if body.notes != table.notes else table

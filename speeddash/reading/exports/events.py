@@ -72,9 +72,9 @@ def event_log(table: Table) -> Table | None:
 
 
 def _has_item(item: Column, answer: Column) -> Bools:
-    """(rows,) False for events of the whole test, whose item is blank, or a 0 without answers."""
-    zero = item.translate({"0": 1}) == 1
-    return ~item.empty() & ~(zero & answer.empty()[zero].all())
+    """(rows,) False for events of the whole test: no answer, and a blank or 0 for the item."""
+    zero, unanswered = item.translate({"0": 1}) == 1, answer.empty()
+    return ~(item.empty() & unanswered) & ~(zero & unanswered[zero].all())
 
 
 def _clock(stamp: Column, examinee: Ints, certain: bool) -> Floats | None:

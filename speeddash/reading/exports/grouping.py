@@ -45,7 +45,8 @@ def by_label(columns: Sequence[Column]) -> list[Group]:
     for column, words, label in splits:
         part = part_of(words) if words else "bare"
         if part or repeats[words] >= limits.MIN_ITEMS:
-            labelled.setdefault(label, Group(label)).parts[part].append(column)
+            spelt = "".join(re.findall(r"\d+\W*(?=\d)|[^\W_]", label.casefold()))
+            labelled.setdefault(spelt, Group(label)).parts[part].append(column)
     taken: set[Column] = set()
     groups = []
     for group in sorted(labelled.values(), key=lambda g: (-len(g.columns), -len(g.label))):
@@ -75,11 +76,11 @@ def _splits(name: str) -> Iterator[tuple[str, str]]:
 
 def by_rhythm(columns: Sequence[Column]) -> list[Group]:
     """Points at every so many columns, each straight after the answer that earned them."""
-    places = [
-        place
-        for place, (answer, points) in enumerate(pairwise(columns), 1)
-        if _is_points_heading(points.name, answer.name) and _are_points(points)
-    ]
+    alike: dict[str, list[int]] = defaultdict(list)
+    for place, (answer, points) in enumerate(pairwise(columns), 1):
+        if (kind := _points_heading(points.name, answer.name)) and _are_points(points):
+            alike[kind].append(place)
+    places = max(alike.values(), key=len, default=[])
     if len(places) < limits.MIN_ITEMS:
         return []
     period = Counter(np.diff(places).tolist()).most_common(1)[0][0]
@@ -109,11 +110,15 @@ def _same_part(columns: Sequence[Column], places: Sequence[int], back: int) -> b
     return first == second
 
 
-def _is_points_heading(name: str, answer: str) -> bool:
-    """It says so, gives the most points, is missing, or adds to the heading of the answer."""
-    return (
-        part_of(name) == "points" or not _WORD.search(name) or (answer in name and len(answer) > 3)
-    )
+def _points_heading(name: str, answer: str) -> str:
+    """The way in which a name can head the points for the column before it; empty for none."""
+    if re.fullmatch(r"[\d.,E+-]+", cells.token(name)):
+        return "their maximum"
+    if not name:
+        return "nothing"
+    if answer in name and len(answer) > 3:
+        return "the answer's heading and more"
+    return "a word for points" if part_of(name) == "points" else ""
 
 
 def _are_points(column: Column) -> bool:

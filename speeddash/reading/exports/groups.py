@@ -78,7 +78,7 @@ def _stated_maxima(groups: Sequence[Group]) -> list[float | None]:
     """The numbers that head the columns of points, unless they only count those columns."""
     headings = [points.name if (points := group.first("points")) else "" for group in groups]
     counting = len(set(headings)) == len(headings)
-    return [None if counting else cells.number(heading) for heading in headings]
+    return [None if counting else cells.number(cells.token(heading)) for heading in headings]
 
 
 def _names(groups: Sequence[Group]) -> list[str]:

@@ -20,6 +20,7 @@ FULL = 0.7
 """The row of names fills at least this share of the columns that any early row fills."""
 FOREIGN = 0.8
 """In a row of headings, at least this share of the cells above codes and numbers are words."""
+_SUMMARY = re.compile(r"((overall|group|class|grand) )?(totals?|averages?):?", re.IGNORECASE)
 _UNITS = re.compile(r"[(\[].+[)\]]|units?:?|points?|pts|marks?|score|text|years?|%|n|0/1", re.I)
 
 
@@ -47,6 +48,8 @@ def headed(table: Table, header: int | None) -> Table | None:
         for column, name, unit in zip(table.columns, full, units, strict=True)
     ]
     body = _data(replace(table, columns=columns, named=True), start, end)
+    if len(body) < limits.MIN_EXAMINEES:
+        return None
     if not others and full == list(map(cells.tidy, names)):
         return body
     rows = " and ".join(
@@ -142,8 +145,27 @@ def _or_last(last: str, text: str) -> str:
     return text or last
 
 
+def without_footers(table: Table) -> Table:
+    """Without the last rows, where they hold a summary or a footnote."""
+    end = len(table)
+    while end > max(len(table) - TITLE_ROWS, limits.MIN_EXAMINEES) and _is_footer(
+        table.row(end - 1)
+    ):
+        end -= 1
+    if end == len(table):
+        return table
+    note = f"Left out the summaries or other text from row {table.rows[end]} of '{table.name}' on."
+    return table.take(np.arange(end)).noting(note)
+
+
+def _is_footer(row: Sequence[str]) -> bool:
+    """A summary, or one cell that is no examinee's id."""
+    first, *others = list(filter(None, map(cells.tidy, row))) or [""]
+    return bool(_SUMMARY.fullmatch(first)) or not (others or re.fullmatch(r"\w\S*", first))
+
+
 def _data(table: Table, start: int, end: int) -> Table:
-    """From row `end` on, without empty rows, the names again, and footnotes."""
+    """From row `end` on, without empty rows and without the headings again."""
     keep = np.ones(len(table), dtype=bool)
     keep[:end] = False
     keep[table.empty_rows()] = False
@@ -152,9 +174,4 @@ def _data(table: Table, start: int, end: int) -> Table:
         for column in table.columns[1:]:
             same = same[column.codes[same] == column.codes[heading]]
         keep[same] = False
-    for row in range(len(table) - 1, max(len(table) - TITLE_ROWS, end), -1):
-        texts = [text for text in table.row(row) if text.strip()]
-        if len(texts) > 1 or (texts and len(texts[0].split()) < 2):
-            break
-        keep[row] = False
     return replace(table.take(np.flatnonzero(keep)), widths=None)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Ints
+from speeddash.reading import cells
 from speeddash.reading.exports import parts
 from speeddash.reading.exports.parts import REASONS, certain, part_of, phrase
 from speeddash.reading.files.table import Column, Table, encode
@@ -34,12 +35,14 @@ class Rows:
     def examinee(self) -> Ints:
         """(rows,) numbered in file order."""
         named = [c for c in self.table.columns if _SITTING.fullmatch(phrase(c.name))]
-        return crossed(self.who.codes, *(c.codes for c in named if not c.empty().any()))
+        return crossed(
+            *(_spelt(c) for c in (self.who, *named) if c is self.who or not c.empty().any())
+        )
 
     @cached_property
     def pair(self) -> Ints:
         """(rows,) each row's examinee and item, numbered in file order."""
-        return crossed(self.examinee, self.item.codes)
+        return crossed(self.examinee, _spelt(self.item))
 
     @cached_property
     def first(self) -> Ints:
@@ -85,6 +88,11 @@ def rows_of(table: Table) -> Rows | None:
         if moves and crossed(rows.examinee, column.codes).max() == rows.pair.max():
             return Rows(table, who, column, number)
     return rows
+
+
+def _spelt(column: Column) -> Ints:
+    """(rows,) codes that a stray space or another case does not change."""
+    return column.rewritten(lambda text: cells.tidy(text).casefold()).codes
 
 
 def _is_numbering(column: Column) -> bool:
