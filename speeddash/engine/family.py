@@ -1,8 +1,8 @@
 """The items' parameters: their names, priors and starting values, gradient and curvature.
 
-A floor's odds are those of one-over-options times a factor, which follows its *level*: a part that
-is common to the test, plus the item's own. The chance of a right guess is a share of
-one-over-options: one for the items that are right or wrong, and one for those with partial credit.
+A floor's odds are those of one-over-options, times a factor common to the test, times one of the
+item's own. The chance of a right guess is a share of one-over-options: one share for the items that
+are right or wrong, and one for those with partial credit.
 """
 
 from dataclasses import dataclass
@@ -13,17 +13,22 @@ from scipy.special import expit, ndtri
 
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.engine.design import Design
-from speeddash.engine.items import BY_FLOOR, BY_INTERCEPT, BY_PASSAGE, BY_SLOPE, D, Items
+from speeddash.engine.items import (
+    BY_COMMON_FLOOR,
+    BY_FLOOR,
+    BY_INTERCEPT,
+    BY_PASSAGE,
+    BY_SLOPE,
+    D,
+    Items,
+)
 from speeddash.engine.layout import Layout
 from speeddash.engine.optimise import Solver
 
 LEAST_CHANCE = 0.003
 """Even a guess at a constructed response can be right, or one lucky answer would rule it out."""
-FLOOR, COMMON_FLOOR_SD, FLOOR_SD = 0.6, 0.7, 0.25
-"""Of a floor's level. An item's own SD is about that of four-option floors from 0.1 to 0.3."""
-_KNEE = 0.15
-"""The level under which the factor bends away from it, to stay above 0. On a log scale throughout,
-the best fits would lie along curves, which take a large study twice the passes to follow."""
+FLOOR_SD = 0.4
+"""Of the log of an item's own factor; about that of floors spread evenly from 0.1 to 0.3."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +61,12 @@ class ItemFamily:
     def prior(self) -> tuple[Floats, Floats]:
         """Means and SDs. Without floors, they do no more than keep a separated item finite."""
         slope, intercept = (D, 5.0) if self.floors else (50.0, 100.0)
-        mean = self.layout.join(slope=D, common_floor=FLOOR, passage_sd=np.log(0.4), chance=2.0)
+        mean = self.layout.join(slope=D, common_floor=-0.5, passage_sd=np.log(0.4), chance=2.0)
         return mean, self.layout.join(
             slope=slope,
             intercept=intercept * self.design.categories.rank[self._steps],
             floor=FLOOR_SD,
-            common_floor=COMMON_FLOOR_SD,
+            common_floor=2.0,
             passage_sd=1.0,
             chance=2.0,
         )
@@ -73,13 +78,16 @@ class ItemFamily:
 
     @cached_property
     def columns(self) -> Ints:
-        """(items, derivatives + 1) the parameter of each of an item's derivatives, and then the
-        common floor. `layout.size` stands for an intercept that the item does not have."""
+        """(items, derivatives) the parameter of each of an item's derivatives. `layout.size`
+        stands for an intercept that the item does not have."""
         index, categories = self.layout.index, self.design.categories
-        shape = len(categories.top), BY_INTERCEPT + categories.top.max() + 1
+        shape = len(categories.top), BY_INTERCEPT + categories.top.max()
         columns, step = np.full(shape, self.layout.size), self._steps
         columns[:, BY_SLOPE], columns[:, BY_FLOOR] = index("slope"), index("floor")
-        columns[:, BY_PASSAGE], columns[:, -1] = index("passage_sd"), index("common_floor")
+        columns[:, BY_PASSAGE], columns[:, BY_COMMON_FLOOR] = (
+            index("passage_sd"),
+            index("common_floor"),
+        )
         columns[categories.item[step], BY_INTERCEPT + categories.rank[step] - 1] = index(
             "intercept"
         )
@@ -115,7 +123,7 @@ class ItemFamily:
     def items(self, x: Floats) -> Items:
         own, design = self.layout.split(x), self.design
         cap, in_passage = design.chance, design.passage >= 0
-        odds = cap * self._floor_factor(x)[0] * (self.floors & ~self.partial)
+        odds = cap * np.exp(own["common_floor"] + own["floor"]) * (self.floors & ~self.partial)
         share = expit(own["chance"])[self.partial.astype(int)] if self.floors else 1.0
         intercept = np.zeros(len(design.categories.item))
         intercept[self._steps] = own["intercept"]
@@ -131,22 +139,13 @@ class ItemFamily:
 
     def at(self, x: Floats, nodes: Floats) -> "ItemCurves":
         items = self.items(x)
-        working, derivatives = items.curves(nodes)
-        derivatives[:, :, BY_FLOOR] *= self._floor_factor(x)[1][items.categories.item, None]
-        return ItemCurves(self, items, working, derivatives)
+        return ItemCurves(self, items, *items.curves(nodes))
 
     def scale_moves(self, items: Items) -> Floats:
         """(2, parameters) how they change when every ability is shifted, and is stretched."""
         slope, categories = items.slope * self.design.scored, items.categories
         shift = (categories.rank * slope[categories.item])[self._steps]
         return np.array([self.layout.join(intercept=shift), self.layout.join(slope=slope)])
-
-    def _floor_factor(self, x: Floats) -> tuple[Floats, Floats]:
-        """(items,) each, and the derivative of its log by the level."""
-        own = self.layout.split(x)
-        level = (own["common_floor"] + own["floor"]) / _KNEE
-        factor = _KNEE * np.logaddexp(0, level)
-        return factor, expit(level) / (factor + 1e-300)
 
     @cached_property
     def _steps(self) -> Ints:
@@ -187,7 +186,7 @@ class ItemCurves:
         """Of the log-likelihood."""
         family, size = self.family, self.family.layout.size
         by = self.items.categories.by_item(np.einsum("ucwq,ucq->cw", self.derivatives, worked))
-        by_own = sums(family.columns.ravel(), by[:, self._order].ravel(), size + 1)[:size]
+        by_own = sums(family.columns.ravel(), by.ravel(), size + 1)[:size]
         return by_own + sums(family.chance_columns, guessed * self.by_chance, size)
 
     def information(self, worked: Floats) -> Floats:
@@ -199,7 +198,7 @@ class ItemCurves:
         """Like `information`: the sum of the products of each answer's derivatives."""
         by = self.derivatives
         blocks = ((by * worked[:, :, None]) @ by.transpose(0, 1, 3, 2)).sum(axis=0)
-        return self.items.categories.by_item(blocks)[:, self._order][:, :, self._order]
+        return self.items.categories.by_item(blocks)
 
     def own_covariance(self, information: Floats) -> Floats:
         """Like `information`: its inverse with the prior's, and 0 for the common parameters."""
@@ -246,8 +245,3 @@ class ItemCurves:
         return self.items.slope[:, None] ** 2 * categories.by_item(
             self.working[middle] * by_ability**2
         )
-
-    @property
-    def _order(self) -> list[int]:
-        """The derivative that belongs to each of `ItemFamily.columns`."""
-        return [*range(self.derivatives.shape[2]), BY_FLOOR]

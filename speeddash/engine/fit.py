@@ -13,8 +13,8 @@ from speeddash.engine.model import Model, Spec, State
 from speeddash.engine.optimise import Minimum, Point, minimise
 from speeddash.engine.posterior import summaries
 
-_PILOT, _PILOT_A_CELL = 1800, 200
-"""A large study starts from a rough fit to this many examinees, which halves its passes."""
+_PILOT, _PILOT_A_CELL, _GROWTH = 1800, 200, 4
+"""A large study starts from rough fits to this many examinees, and to ever more."""
 
 
 def calibrate(
@@ -28,9 +28,10 @@ def calibrate(
     x = model.start(start.parameters if start else None)
     model, evaluations = _refined(model, x), 0
     pilot = _PILOT + _PILOT_A_CELL * len(design.cell_group)
-    if spec.floors and len(design.examinees) > 4 * pilot:
+    while spec.floors and len(design.examinees) > _GROWTH * pilot:
         few = design.sample(pilot, np.random.default_rng(0))
         x = minimise(replace(model, design=few).objective, x, 0.3).point.x
+        pilot *= _GROWTH
     while True:
         state, found = climb(model, x, watch)
         x, evaluations = state.x, evaluations + found.evaluations

@@ -18,8 +18,9 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.engine.categories import Categories
 
 D = 1.7
-BY_SLOPE, BY_FLOOR, BY_PASSAGE, BY_INTERCEPT = range(4)
-"""The order of an item's derivatives. There is one by the intercept of each rank from 1."""
+BY_SLOPE, BY_FLOOR, BY_COMMON_FLOOR, BY_PASSAGE, BY_INTERCEPT = range(5)
+"""The order of an item's derivatives. Those by the floor are by its logit, and there is one by
+the intercept of each rank from 1."""
 
 _EFFECTS, _EFFECT_WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 _LEAST_LOGIT = -30.0
@@ -154,7 +155,7 @@ def _curves(
                         continue
                     earned = 1 - lucky / chances[u, c, q]
                     by[u, c, BY_SLOPE, q] = earned * (r - mean) * (theta[q] + effect)
-                    by[u, c, BY_FLOOR, q] = 1 - earned - floor[i]
+                    by[u, c, BY_FLOOR, q] = by[u, c, BY_COMMON_FLOOR, q] = 1 - earned - floor[i]
                     by[u, c, BY_PASSAGE, q] = earned * (r - mean) * slope[i] * effect
                     for s in range(1, ranks):
                         by[u, c, BY_INTERCEPT + s - 1, q] = earned * ((r == s) - known[s])

@@ -52,8 +52,10 @@ def minimise(
     watch: Callable[[int], None] | None = None,
     sure: float = 0.0,
 ) -> Minimum:
-    """Stops when two steps running promise to gain less than `tolerance`. Where the curvature can be
-    trusted, one step that promises less than `sure` is enough."""
+    """Stops when two steps running promise to gain less than `tolerance`.
+
+    Where the curvature can be trusted, one step that promises less than `sure` is enough.
+    """
     here, evaluations, quiet = function(start), 1, 0
     steps = changes = np.empty((0, len(start)))
     for iteration in range(limit):

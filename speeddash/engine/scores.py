@@ -8,7 +8,6 @@ import numpy as np
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.blocks import Block, tasks
 from speeddash.engine.examinee import score_terms
-from speeddash.engine.items import BY_FLOOR
 from speeddash.engine.model import State
 from speeddash.engine.parallel import in_threads
 
@@ -32,7 +31,7 @@ def each_score(state: State, ties: Ints, use: Callable[[Block, Floats], Result])
     of_items = np.append(column[: family.layout.size], width)
 
     by_guess = np.broadcast_to(curves.by_chance[:, None, None], curves.derivatives[:, :, :1].shape)
-    derivatives = [curves.derivatives, curves.derivatives[:, :, [BY_FLOOR]], by_guess]
+    derivatives = [curves.derivatives, by_guess]
     by_row = np.ascontiguousarray(likelihood.by_row(np.concatenate(derivatives, axis=2), 0, axis=1))
     parameter = np.c_[family.columns[design.categories.item], family.chance_columns]
     columns = likelihood.by_row(of_items[parameter], width)

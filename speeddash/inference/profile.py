@@ -30,7 +30,7 @@ _UNSURE_END = 2
 """Guessing on so few last items cannot be told from an odd item, so it raises no lower limit."""
 _ROUNDS = 10
 _NEAR = 0.25
-"""So near the critical z, or in log-likelihood the best fit, one Newton step finishes the search."""
+"""So near the critical z, or in log-likelihood the best fit, one Newton step is enough."""
 _NARROW = 0.25
 """A normal limit within this many logits is taken as soon as the likelihood there bears it out."""
 
