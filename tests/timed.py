@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, Grid
+from speeddash.reading.layout import Design
+from speeddash.responses import Responses, examinee_table, item_table
 from speeddash.simulation.time_limit import simulate
+from tests.reading.codes import NOT_PRESENTED, NOT_REACHED, RIGHT
 
 
 def responses(scores, forms=None, form=None, answers=None, **columns):
@@ -13,20 +15,24 @@ def responses(scores, forms=None, form=None, answers=None, **columns):
     examinees, items = codes.shape
     forms = tuple(map(np.asarray, forms or [range(items)]))
     form = np.zeros(examinees, dtype=int) if form is None else np.asarray(form)
-    for index, order in enumerate(forms):
-        codes[np.ix_(form == index, np.setdiff1d(np.arange(items), order))] = NOT_PRESENTED
-    return Grid(
-        codes=codes,
-        items=tuple(f"Q{item + 1}" for item in range(items)),
-        ids=pd.Index([f"S{row}" for row in range(examinees)]),
-        columns=pd.DataFrame(columns, index=range(examinees)).astype("category"),
-        forms=forms,
+    orders = Design.of(forms, form).orders
+
+    def placed(values, past_end):
+        own = np.take_along_axis(values, orders[form], axis=1)
+        return np.where(orders[form] < 0, np.uint8(past_end), own)
+
+    codes = placed(codes, NOT_PRESENTED)
+    ids = pd.Index([f"S{row}" for row in range(examinees)])
+    return Responses(
+        orders=orders,
         form=form,
-        options=np.full(items, -1),
-        included=(codes < NOT_REACHED).any(axis=1),
-        included_items=np.ones(items, dtype=bool),
-        answers=answers,
-    ).responses()
+        status=np.maximum(codes, RIGHT) - np.uint8(RIGHT),
+        credit=(codes == RIGHT).view(np.uint8),
+        items=item_table([f"Q{item + 1}" for item in range(items)]),
+        examinees=examinee_table(ids, included=(codes < NOT_REACHED).any(axis=1)),
+        columns=pd.DataFrame(columns, index=range(examinees)).astype("category"),
+        answer=None if answers is None else placed(answers, 0),
+    )
 
 
 def timed_scores(rng, examinees, difficulty, minutes=30.0, pace=0.7):

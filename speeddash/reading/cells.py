@@ -5,13 +5,17 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-RIGHT_WORDS = {"1", "TRUE", "CORRECT", "RIGHT", "WAHR", "VRAI", "VERDADERO"}
-WRONG_WORDS = {"0", "FALSE", "INCORRECT", "WRONG", "FALSCH", "FAUX", "FALSO"}
+RIGHT_WORDS = {"1", "TRUE", "CORRECT", "RIGHT", "FULL CREDIT", "WAHR", "VRAI", "VERDADERO"}
+WRONG_WORDS = {"0", "FALSE", "INCORRECT", "WRONG", "NO CREDIT", "FALSCH", "FAUX", "FALSO"}
+YES_WORDS = {"1", "TRUE", "T", "YES", "Y", "X"}
+NO_WORDS = {"0", "FALSE", "F", "NO", "N"}
 BLANK_WORDS = {
     *("", ".", "-", "--", "*", "_", "NA", "N/A", "N.A.", "#N/A", "<NA>", "NAN", "NULL", "#NULL!"),
     *("\\N", "NONE", "BLANK", "OMIT", "OMITTED", "MISSING", "SKIP", "SKIPPED", "NO ANSWER", "NR"),
-    *("NO RESPONSE", "NOT REACHED", "NOT ANSWERED", "UNANSWERED", "(BLANK)", "ABS", "ABSENT"),
+    *("NO RESPONSE", "NOT REACHED", "NOT ANSWERED", "UNANSWERED", "NOT ATTEMPTED", "ABS"),
+    *("ABSENT", "NO ANSWER GIVEN", "NOT SEEN", "TIMED OUT", "TIMEOUT"),
 }
+BLANK_WORDS |= {form.format(word) for word in BLANK_WORDS for form in ("<{}>", "({})", "[{}]")}
 BLANK_NUMBERS = {"8", "9", "88", "98", "99", "999", "-8", "-9", "-98", "-99", "-999"}
 BLANKS = BLANK_WORDS | BLANK_NUMBERS
 MARK_WORDS = {"MULT", "MULTI", "MULTIPLE", "DOUBLE"}
@@ -72,6 +76,11 @@ def family(tally: Mapping[str, int]) -> str:
     if kinds["score"] + kinds["number"] >= 0.8 * filled:
         return "score" if kinds["number"] <= 0.02 * filled else "number"
     return "text"
+
+
+def id_text(text: str) -> str:
+    """Tidy, and without the `.0` that a spreadsheet puts after a whole number."""
+    return text if text.isalnum() else re.sub(r"^(\d+)\.0$", r"\1", tidy(text))
 
 
 def shown(word: str) -> str:

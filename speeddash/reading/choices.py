@@ -25,7 +25,8 @@ MAP_FIELDS = ("section", "position", "key", "points", "options", "passage", "pre
 MEANINGS = ("no answer", "omitted", "not reached", "not presented", "wrong", "right")
 """A "no answer" is omitted before an examinee's last answer, and not reached after it."""
 
-PARTIAL = ("points", "full", "any")
+OPTION_COUNTS = (0, *range(2, 27))
+PARTIAL_CREDIT = ("points", "full", "any")
 ORDERS = ("known", "lost", "adaptive")
 UNITS = {"milliseconds": 0.001, "seconds": 1.0, "minutes": 60.0, "hours": 3600.0}
 """The seconds in each."""
@@ -96,7 +97,7 @@ class Choices:
         for name, given, known in (
             ("role", self.roles.values(), ROLES),
             ("meaning", self.codes.values(), MEANINGS),
-            ("value of partial", {self.partial} - {None}, PARTIAL),
+            ("value of partial", {self.partial} - {None}, PARTIAL_CREDIT),
             ("value of endings", {self.endings} - {None}, ENDINGS),
             ("value of order", {self.order} - {None}, ORDERS),
             ("unit", {self.item_time_unit, self.time_used_unit} - {None}, tuple(UNITS)),
@@ -106,7 +107,7 @@ class Choices:
             for value in set(given) - set(known):
                 raise InputError(f"'{value}' is not a {name}. Choose from: {', '.join(known)}.")
         for item, count in self.options.items():
-            if count not in (0, *range(2, 27)):
+            if count not in OPTION_COUNTS:
                 raise InputError(
                     f"Item '{item}' cannot have {count} options. Give a number from 2 to 26, or 0 "
                     "for constructed response."
@@ -146,6 +147,16 @@ class Choices:
             return texts(value) if isinstance(getattr(defaults, name), tuple) else value
 
         return cls(**{name: plain(name, v) for name, v in options.items() if v is not None})
+
+    def for_other_files(self) -> Self:
+        """Without the keys, the examinees and the files, which belong to one study alone."""
+        edits = {
+            item: {name: text for name, text in own.items() if name != "key"}
+            for item, own in self.item_edits.items()
+        }
+        own = ("key", "key_row", "own_key", "exclude_ids", "file_roles", "encodings", "order")
+        defaults = {name: getattr(Choices(), name) for name in own}
+        return replace(self, item_edits={i: e for i, e in edits.items() if e}, **defaults)
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """With `changes` applied. Those to a mapping are added to what it holds."""

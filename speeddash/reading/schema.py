@@ -6,6 +6,7 @@ overrules one by setting a field of `Choices`.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from speeddash.responses import UNKNOWN_OPTIONS
 
@@ -28,6 +29,8 @@ class FileUse:
     reason: str
     encoding: str | None = None
     """The one used, for a text file."""
+    upload: str = ""
+    """The name of the file as it was given, which may be a workbook or an archive."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class ItemUse:
     options: int = UNKNOWN_OPTIONS
     section: str = ""
     passage: str = ""
+    screen: str = ""
+    """The first of the items with which it shares one recorded time."""
     pretest: bool = False
     included: bool = True
 
@@ -95,6 +100,8 @@ class Clock:
     reason: str
     running: bool = False
     """Whether the values are readings of a running clock, whose differences are the times."""
+    longest: float = float("inf")
+    """The most seconds that are believed."""
     minutes: tuple[float, ...] = ()
     """The resulting totals: the shortest, the median and the longest."""
     set_aside: Mapping[str, int] = field(default_factory=dict)
@@ -114,7 +121,7 @@ class Schema:
     key: KeyUse | None = None
     codes: tuple[Code, ...] = ()
     """Those in doubt first, then the blanks, then the rest."""
-    order: str = "assumed"
+    order: Literal["assumed", "known", "lost", "adaptive"] = "assumed"
     """As `Responses.order`."""
     order_reason: str = ""
     forms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 
-from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, OMITTED
+from tests.reading.codes import NOT_PRESENTED, NOT_REACHED, OMITTED
 
 NAMES = ["Q{}", "i{:02}", "Item {}", "item_{}", "{}", "Q. {} /1.00", "V{}", "MA{}x"]
 BLANKS = ["", "", "NA", ".", "-", "*", "9", "99"]

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from speeddash import InputError
 from speeddash.reading import Choices, Question, read, read_files
-from speeddash.reading.grid import codes_of
+from tests.reading.codes import codes_of
 
 WORDS = "quad ratio time slope area angle prime root limit cube mean power".split()  # noqa: SIM905
 
@@ -107,12 +107,13 @@ def test_two_columns_of_scores_an_item_are_asked_about(scores, truth):
 def test_roles_can_be_changed(scores):
     scores["bonus"] = scores["Q1"]
     scores["seat"] = np.arange(200) + 1000
-    assert "'bonus'" in warnings(read(scores))
+    with pytest.raises(Question, match="Is the column 'bonus' an item"):
+        read(scores)
     data = read(scores, roles={"bonus": "item", "Q1": "group", "seat": "id"})
     assert (data.item_names[0], data.item_names[-1], data.ids[0]) == ("Q2", "bonus", "1000")
     assert list(data.columns) == ["Q1"]
     with pytest.raises(InputError, match="no column 'nope'"):
-        read(scores, roles={"nope": "group"})
+        read(scores, roles={"nope": "group", "bonus": "item"})
 
 
 def test_ids_keep_their_zeros_and_repeats_are_reported(scores, saved):
@@ -142,7 +143,12 @@ def test_spellings_are_one_group_and_groups_are_ordered_by_number(scores, saved)
 
 def test_columns_sorted_as_text(scores, truth):
     shuffled = scores[sorted(scores)]
-    assert "sorted as text" in warnings(read(shuffled))
+    with pytest.raises(Question, match="sorted as text") as asked:
+        read(shuffled)
+    as_filed = read_files(
+        [shuffled], Choices().updated(asked.value.answers["As the file has them"])
+    )
+    assert as_filed.item_names[1] == "Q10"
     assert "not in number order" in warnings(read(scores.iloc[:, ::-1]))
     data = read(shuffled, sort_items=True)
     assert_array_equal(data.scored, truth)

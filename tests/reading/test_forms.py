@@ -7,8 +7,7 @@ from numpy.testing import assert_array_equal
 
 from speeddash import InputError
 from speeddash.reading import Choices, Question, examine, read, read_files
-from speeddash.reading.grid import NOT_PRESENTED, NOT_REACHED, OMITTED, codes_of
-from speeddash.reading.preview import code_list
+from tests.reading.codes import NOT_PRESENTED, NOT_REACHED, OMITTED, codes_of
 
 HALF = np.arange(200) < 100
 
@@ -147,13 +146,6 @@ def test_an_answer_given_twice_is_refused(scores):
         read(rows.iloc[[*range(4000), 0]].reset_index(drop=True))
 
 
-def test_an_order_for_each_examinee_is_refused(scores):
-    rows = as_long(scores).sample(frac=1, random_state=0)
-    rows["position"] = rows.groupby("id").cumcount()
-    with pytest.raises(InputError, match="different orders"):
-        read(rows)
-
-
 def test_answering_for_a_time_limit_leaves_the_forms_alone(scores):
     scores["form"], scores["limit"] = np.where(HALF, "A", "B"), ["x", "y"] * 100
     blank(scores, HALF, range(17, 21))
@@ -174,7 +166,7 @@ def test_an_item_skipped_by_the_one_who_got_that_far_stays_on_the_form(scores):
 def test_each_code_is_listed_with_its_count_and_meaning(scores):
     scores["form"] = np.where(HALF, "A", "B")
     scores.loc[HALF, "Q3"], scores.loc[:4, "Q20"], scores.loc[:6, "Q5"] = np.nan, 8, 9
-    listed = code_list(examine([scores], Choices()))
+    listed = examine([scores], Choices()).schema.codes
     assert [(code.token, code.count, code.meaning) for code in listed[:3]] == [
         ("", 100, "not presented"),
         ("8", 5, "not reached"),

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from speeddash.reading import read
-from speeddash.reading.grid import codes_of
 from tests.reading import studies
+from tests.reading.codes import codes_of
 from tests.reading.studies import random_study
 
 SEEDS = range(6)

@@ -144,7 +144,9 @@ def test_a_key_and_columns_that_differ_in_their_sorting(letters, key, truth):
     table = pd.DataFrame({"item": [f"Item {n + 1}" for n in range(20)], "key": key})
     assert_array_equal(read(letters, table.sort_values("item")).scored, truth)
     numbered = "\n".join(f"{n}. {answer}" for n, answer in enumerate(key, 1))
-    assert_array_equal(read(letters[["id", *sorted(NAMES)]], numbered).scored[NAMES], truth)
+    for sort in (False, True):
+        data = read(letters[["id", *sorted(NAMES)]], numbered, sort_items=sort)
+        assert_array_equal(data.scored[NAMES], truth)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from speeddash.reading import read
 from speeddash.reading.choices import KeyNeeded
-from speeddash.reading.grid import codes_of
+from tests.reading.codes import codes_of
 
 
 def naive(right, blank):

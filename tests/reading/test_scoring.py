@@ -8,8 +8,8 @@ from numpy.testing import assert_array_equal
 from speeddash import InputError
 from speeddash.reading import Choices, Question, read, read_files
 from speeddash.reading.choices import KeyNeeded
-from speeddash.reading.grid import NOT_REACHED, OMITTED, RIGHT, WRONG, codes_of
 from speeddash.responses import CONSTRUCTED
+from tests.reading.codes import NOT_REACHED, OMITTED, RIGHT, WRONG, codes_of
 
 DIGITS = {"A": 1, "B": 2, "C": 3, "D": 4}
 
@@ -169,11 +169,12 @@ def test_options_and_constructed_responses(letters, key, truth):
     assert data.answer[0, 2] == DIGITS[letters.loc[0, "Q3"]]
 
 
-def test_partial_credit_needs_a_choice(scores, truth):
+def test_partial_credit_stays_unless_told_otherwise(scores, truth):
     scores["Q5"] = points = truth[:, 4] + truth[:, 5]
     scores["Q6"], scores["Q7"] = points / 2, 3 * truth[:, 6]
-    with pytest.raises(Question, match="'Q5' holds '0', '1' and '2'"):
-        read(scores)
+    data = read(scores)
+    assert_array_equal(data.scored, scores.iloc[:, 1:])
+    assert data.items[["points", "steps"]][4:7].to_numpy().tolist() == [[2, 2], [1, 2], [3, 1]]
     for partial, right in (("full", points == 2), ("any", points > 0)):
         scored = read(scores, partial=partial).scored
         assert_array_equal(scored[["Q5", "Q6", "Q7"]].T, [right, right, truth[:, 6]])
@@ -222,7 +223,7 @@ def test_a_scanners_four_columns_an_item(letters, key, truth):
     for n, right in enumerate(truth.T):
         parts |= {f"Stu{n + 1}": letters[f"Q{n + 1}"], f"PriKey{n + 1}": key[n]}
         parts |= {f"Points{n + 1}": 2 * right, f"Mark{n + 1}": np.where(right, "C", "X")}
-    assert_array_equal(read(pd.DataFrame(parts)).scored, truth)
+    assert_array_equal(read(pd.DataFrame(parts)).scored, 2 * truth)
 
 
 @pytest.mark.parametrize("start", ["{} ", "{:<6}", "Doe, Jo     {:<6}", "{:>4},"])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import speeddash
-from speeddash.reading.grid import OMITTED
 from speeddash.review.indices import blank_rates, indices
+from tests.reading.codes import OMITTED
 from tests.timed import responses, stopping
 
 

@@ -7,11 +7,11 @@ from scipy.stats import binom
 
 import speeddash
 from speeddash import InputError
-from speeddash.reading.grid import OMITTED
 from speeddash.review.speeds import means as means_of
 from speeddash.review.suitability import refusal, suitability
 from speeddash.settings import Settings
 from speeddash.simulation.time_limit import two_limits_frame
+from tests.reading.codes import OMITTED
 from tests.timed import responses, stopping, timed_scores
 
 # psychotools 0.7.2, on `two_limits_frame().to_csv("two.csv", index=False)`:

@@ -1,0 +1,125 @@
+"""Times as people and programs write them: numbers, `1:05`, "1 hour 2 mins" and dates."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from speeddash.arrays import Floats
+from speeddash.reading import cells
+from speeddash.reading.files.table import Column, evenly
+from speeddash.reading.names import words
+
+NUMBER, PAIR, SPAN, DATE = "number", "two parts", "duration", "date"
+"""The forms. A span or a date is read in seconds, and a pair (`1:05`) in its smaller unit."""
+
+UNREADABLE = -np.inf
+"""Stands for a cell that is neither blank nor a time."""
+
+UNIT_WORDS = {
+    "milliseconds": {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"},
+    "seconds": {"s", "sec", "secs", "second", "seconds"},
+    "minutes": {"min", "mins", "minute", "minutes"},
+    "hours": {"hr", "hrs", "hour", "hours"},
+}
+_SECONDS = {"ms": 0.001, "mil": 0.001, "std": 3600, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+_AMOUNT = re.compile(r"(\d+(?:[.,]\d+)?) ?(ms|mil|std|s|m|h|d)[^\W\d]*\.?(?:,? ?(?:and )?)")
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+[/.-]\d+[/.-]\d\d|\d.*[a-z]{3}.*\d{4}|[a-z]{3}.*\d.*\d{4}")
+_SAMPLE = 100
+
+
+def unit_in(name: str) -> str:
+    """The unit that a name states, or ""."""
+    return next((unit for unit, own in UNIT_WORDS.items() if words(name) & own), "")
+
+
+def form_of(column: Column) -> str:
+    """The form that most of the column's values have, or "" if they are not times."""
+    texts = (column.values[column.used[at]] for at in evenly(len(column.used), _SAMPLE))
+    forms = [_form(text) for text in texts if cells.token(text) not in cells.BLANK_WORDS]
+    if sum(map(bool, forms)) <= len(forms) / 2:
+        return ""
+    form = max(sorted(set(forms) - {""}), key=forms.count)
+    return SPAN if form == PAIR and SPAN in forms else form
+
+
+def parsed(column: Column) -> Floats:
+    """(rows,) each cell as a number: NaN for a blank, or `UNREADABLE`. Dates are float64."""
+    texts, form = pd.Series(column.values, dtype=str).str.strip(), form_of(column)
+    if form == DATE:
+        values = _dates(texts)
+    elif form == NUMBER:
+        values = _numbers(texts)
+    else:
+        values = np.array([_seconds(cells.tidy(text).lower()) for text in texts], dtype=float)
+    for code in np.flatnonzero(~np.isfinite(values)):
+        word = cells.token(column.values[code])
+        values[code] = np.nan if word in cells.BLANK_WORDS else 0 if word == "0" else UNREADABLE
+    values[texts.isin(column.missing).to_numpy()] = np.nan
+    exact = np.nanmax(values, initial=0) < 2**24
+    return values.astype(np.float32 if exact else float)[column.codes]
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """NaN unless both are known."""
+    return np.where(np.isfinite(end), end, np.nan) - np.where(np.isfinite(start), start, np.nan)
+
+
+def _form(text: str) -> str:
+    text = cells.tidy(text).lower()
+    if re.fullmatch(r"[+-]?[\d.,]*\d(e[+-]?\d+)?", text) and text.count(".") < 2:
+        return NUMBER
+    if np.isnan(_seconds(text)):
+        return DATE if _DATE.search(text) else ""
+    return PAIR if re.fullmatch(r"\d+:[\d.,]+", text) else SPAN
+
+
+def _numbers(texts: pd.Series) -> Floats:
+    # Commas part thousands if all stand before three digits, and smaller numbers go without.
+    commas = texts.str.contains(",", regex=False)
+    grouped = texts[commas].str.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?").all()
+    grouped = grouped and texts.str.contains(r"\.|,.*,|^\d{3}$").any()
+    texts = texts.str.replace(",", "" if grouped else ".")
+    values = pd.to_numeric(texts, errors="coerce").to_numpy(float, copy=True)
+    # A run of nines above every other value is a code for "missing".
+    nines = texts.str.fullmatch(r"9{3,}(\.0*)?|9{4,}[5-8]").to_numpy()
+    values[nines & (values > np.nanmax(values[~nines], initial=0))] = UNREADABLE
+    return values
+
+
+def _seconds(text: str) -> float:
+    if clock := _CLOCK.fullmatch(text):
+        days, hours, minutes, seconds = (
+            cells.number(part or "0") or 0 for part in clock.groups()[:4]
+        )
+        if clock[5]:
+            hours, minutes, seconds = (
+                (hours, minutes, seconds) if clock[2] else (minutes, seconds, 0)
+            )
+            hours = hours % 12 + 12 * (clock[5] == "pm")
+        return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+    text = re.sub(r"^p(\d+d)?t", r"\1", text)  # ISO 8601 writes PT1M30S.
+    if not text or _AMOUNT.sub("", text):
+        return np.nan
+    return sum(float(n.replace(",", ".")) * _SECONDS[unit] for n, unit in _AMOUNT.findall(text))
+
+
+def _dates(texts: pd.Series) -> Floats:
+    """Seconds since 1970. Of 3/2 as March and as February, the reading that spans less time."""
+
+    def read(**how: object) -> Floats:
+        dates = pd.to_datetime(dated, errors="coerce", utc=True, **how)
+        return ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(seconds=1)).to_numpy(float)
+
+    def spread(values: Floats) -> tuple[int, float]:
+        known = values[np.isfinite(values)]
+        return -len(known), float(np.ptp(known)) if len(known) else 0
+
+    dated = texts.where(texts.str.contains(r"\d"))
+    values = read(format="ISO8601")
+    if np.isfinite(values).sum() > dated.count() / 2:
+        return values.copy()
+    with warnings.catch_warnings(action="ignore"):  # pandas warns where a day cannot come first.
+        return min((read(format="mixed", dayfirst=day) for day in (False, True)), key=spread).copy()

@@ -1,0 +1,1 @@
+"""The units of the times, and which of them cannot be right."""

@@ -1,0 +1,1 @@
+"""What each code means, which key applies, and what each answer earns."""

@@ -1,0 +1,90 @@
+"""The points that an item's scores stand for, as equal steps of credit."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from speeddash.reading import cells
+from speeddash.reading.files import limits
+from speeddash.reading.files.table import Column
+from speeddash.reading.infer.thresholds import (
+    LARGEST_FIRST_STEP,
+    MOST_STEPS,
+    POINTS_AGREE,
+    ROUNDED_STEPS,
+    STEP_SLACK,
+    STRAY,
+)
+from speeddash.reading.layout import Item
+from speeddash.reading.schema import PARTIAL, UNKNOWN
+
+ROUND_POINTS = {10, 20, 25, 50, 100}
+
+
+def point_values(column: Column, most: float | None, trusting: bool) -> dict[str, float]:
+    """The points that each token stands for. A token that is left out may be a code.
+
+    most: the item's highest score, where that is stated.
+    trusting: whether even a value in a few stray cells is points.
+    """
+    tally = {word: count for word, count in column.tally.items() if word not in column.missing}
+    numeric = {word: value for word in tally if (value := cells.number(word) or 0) > 0}
+    values = {word: 1.0 for word in tally if word in cells.RIGHT_WORDS}
+    values |= {word: 0.5 for word in tally if word == "PARTIAL CREDIT"}
+    for word, value in sorted(numeric.items(), key=lambda entry: entry[1]):
+        # Points come in steps. A gap, or a value in a few stray cells, marks a code.
+        top, step = max(values.values(), default=0), max(min(values.values(), default=1), 1)
+        follows = (
+            value <= top + step if values else value <= LARGEST_FIRST_STEP or value in ROUND_POINTS
+        )
+        common = trusting or tally[word] >= max(limits.MIN_ITEMS, STRAY / 2 * len(column.codes))
+        if value <= (most or 1) or (follows and common and (most is None or value <= most)):
+            values[word] = value
+    return values
+
+
+def credits_of(
+    values: Mapping[str, float], most: float | None, partial: str | None
+) -> tuple[dict[str, int], int, float]:
+    """Each token's steps of credit, the item's steps, and its points."""
+    top = most or max([*values.values(), 0]) or 1
+    if most is None and 0 < top < 1 and len(values) > 1:
+        top = 1
+    if partial in ("full", "any"):
+        return {word: int(partial == "any" or value == top) for word, value in values.items()}, 1, 1
+    shares = np.array(list(values.values())) / top
+
+    def fits(steps: int) -> bool:
+        return bool((np.abs(shares - np.round(shares * steps) / steps) * top <= STEP_SLACK).all())
+
+    steps = next(filter(fits, range(1, MOST_STEPS + 1)), ROUNDED_STEPS)
+    return {word: round(value / top * steps) for word, value in values.items()}, steps, top
+
+
+def score_meanings(column: Column, credits: Mapping[str, int], steps: int) -> dict[str, str]:
+    def meaning(word: str) -> str:
+        if word in credits:
+            return "right" if credits[word] == steps else PARTIAL if credits[word] else "wrong"
+        if word in cells.BLANKS:
+            return "no answer"
+        return "wrong" if word in cells.WRONG_WORDS else UNKNOWN
+
+    return {word: meaning(word) for word in column.tally}
+
+
+def look_like_options(items: Sequence[Item], examinees: int) -> bool:
+    """Digits beside zeros can be options too. Unlike points, they do not rise with ability."""
+    total, squares, count = np.zeros((3, examinees))
+    varied = 0
+    for item in items:
+        digits = {w: int(w) for w in item.answers.tally if w in tuple("1234567")}
+        if len(digits) > 1 and item.out_of is None and item.worth is None:
+            varied, values = varied + 1, item.answers.translate(digits)
+            rows, values = item.examinees(values > 0), values[values > 0]
+            scaled = (values - values.mean()) / values.std()
+            total[rows] += scaled
+            squares[rows] += scaled**2
+            count[rows] += 1
+    if varied <= len(items) / 2:
+        return False
+    return (total**2 - squares).sum() < POINTS_AGREE * max((count * (count - 1)).sum(), 1)
