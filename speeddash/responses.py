@@ -195,9 +195,12 @@ class Responses:
         """With full credit."""
         return self.credit == self.placed(self.items["steps"].to_numpy(np.uint8), 1)
 
-    def placed(self, values: np.ndarray, past_end: Any = 0) -> np.ndarray:
-        """From (items,) to (examinees, positions), read-only: the value of the item there."""
-        return self._by_examinee(np.append(values, values.dtype.type(past_end))[self.orders])
+    def placed(self, values: np.ndarray, past_end: Any = 0, rows: Ints | None = None) -> np.ndarray:
+        """From (items,) to (examinees or `rows`, positions), read-only: that of the item there."""
+        padded = np.append(values, values.dtype.type(past_end))
+        if len(self.orders) == 1 or rows is None:
+            return self._by_examinee(padded[self.orders])[: None if rows is None else len(rows)]
+        return padded[self.orders[self.form[rows]]]
 
     def by_item(self, values: np.ndarray, absent: Any) -> np.ndarray:
         """From (examinees, positions) to (examinees, items), with `absent` off the form."""

@@ -15,6 +15,8 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.curves import DRAWS, Share, position_at
 from speeddash.conditions.sample import Sample
 from speeddash.inference.profile import Z
+from speeddash.inference.sampling import units
+from speeddash.responses import Responses
 
 MOST_DRAWS = 16000
 """A projection looks at no more draws than this; its own error is then under half a point."""
@@ -97,7 +99,7 @@ class Needs:
         """Draws spread evenly over `rows`, their weights, and the effective number of examinees."""
         data, each = self.sample.data, self.likely.shape[1]
         row = np.flatnonzero(rows & data.included)
-        size = data.weight[row].sum() ** 2 / (data.weight[row] ** 2).sum()
+        size = _effective_size(data, row, self.seconds[row])
         index = np.linspace(0, len(row) * each - 1, min(len(row) * each, MOST_DRAWS)).astype(int)
         who = row[index // each], index % each
         return who, data.weight[who[0]] / data.weight[who[0]].sum(), size
@@ -137,6 +139,17 @@ class Needs:
         lost = np.maximum(self.lost[who][short] - 0.5, 0) / length
         stretch = 1 - 1 / pressure[short]
         return pressure[short], np.minimum(lost / stretch, 2)
+
+
+def _effective_size(data: Responses, row: Ints, need: Floats) -> float:
+    """The number of examinees, sampled singly, who would give the mean log need as precisely."""
+    weight, cluster = (
+        data.weight[row] / data.weight[row].sum(),
+        data.examinees["cluster"].to_numpy()[row],
+    )
+    size, deviation = 1 / (weight**2).sum(), np.log(need) - weight @ np.log(need)
+    between = (np.bincount(units(cluster), weight * deviation) ** 2).sum()
+    return float(min(size, weight @ deviation**2 / between) if between > 0 else size)
 
 
 def _draws(likely: Floats, least: Floats, most: Floats, size: float, seed: int) -> Floats:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
@@ -22,6 +24,8 @@ blamed on time. Arrays have these along their first axis."""
 UNCLEAR = 0.05, 0.10, 0.15, 0.20
 """Between these shares left, a stop may or may not be for lack of time."""
 CLEARLY_IN_HAND = 0.20, 0.40
+REST_ERROR = 0.4
+"""The SD of the log of the time that the rest would have taken; people allow for one more."""
 LONGEST_GAP = 5.0, 0.25
 """Unrecorded time between items: at most so many seconds, and this part of a typical item."""
 FEWEST_STOPS = 10
@@ -66,17 +70,19 @@ def read_clock(sample: Sample) -> Clock:
     return Clock(limit, used + gap * visits * ~own_total, gap)
 
 
-def out_of_time(clock: Clock, stopped: Bools, too_long: Floats) -> Floats:
-    """(leanings, examinees) the chance that someone who stopped working did so for lack of time.
+def out_of_time(clock: Clock, rows: Ints, stopped: Bools, rest: Floats) -> Floats:
+    """(leanings, rows) the chance that someone who stopped working did so for lack of time.
 
     At the limit they did. With a little left, they did as far as more stop there than stop further
-    from the limit, and as far as the rest was `too_long` for the time left.
+    from the limit, and as far as the `rest` would have taken more seconds than were left.
     """
-    left = np.where(stopped, clock.left, np.nan)
+    left = np.where(stopped, clock.left[rows], np.nan)
+    seconds = np.maximum(clock.limit - clock.used, 1)[rows]
+    too_long = ndtr(np.log(np.maximum(rest, 1) / seconds) / REST_ERROR + 1)
     chance = np.tile(left < UNCLEAR[0], (len(LEANINGS), 1)).astype(float)
     start, end = CLEARLY_IN_HAND
     density = ((left >= start) & (left < end)).sum() / (end - start)
-    for start, end in zip(UNCLEAR, UNCLEAR[1:], strict=False):
+    for start, end in pairwise(UNCLEAR):
         inside = (left >= start) & (left < end)
         giving_up = density * (end - start)
         giving_up = giving_up - LEANINGS * (2 * np.sqrt(giving_up) + giving_up / 4)
@@ -91,6 +97,6 @@ def _hidden_gap(left: Floats, visits: Ints, pace: Floats, unfinished: Bools) -> 
     if stopped.sum() < FEWEST_STOPS:
         return 0.0
     left, visits, pace = left[stopped], visits[stopped], pace[stopped]
-    longest = min(LONGEST_GAP[0], LONGEST_GAP[1] * np.median(pace))
+    longest = min(LONGEST_GAP[0], LONGEST_GAP[1] * float(np.median(pace)))
     gap = float(np.clip(np.median((left - pace / 2) / visits), 0, longest))
     return gap if np.mean(abs(left - gap * visits) < 2 * pace) > 2 / 3 else 0.0

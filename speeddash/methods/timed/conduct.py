@@ -1,6 +1,7 @@
 """What each examinee did about time, as draws from what their record leaves plausible."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,16 @@ class Conduct:
     """(examinees,) minus the log of the time needed over a typical examinee's."""
     cost: Floats
     """(examinees, 2) the mean and the variance of the points lost."""
+
+    @classmethod
+    def of(
+        cls, leanings: Ints, blank: Ints, hurried: Ints, gave_up: Ints, **rest: Floats
+    ) -> "Conduct":
+        """From the (leanings, examinees, draws) items lost, in types that are small to store."""
+        counts = {"lost": leanings[0], "least": leanings.min(axis=0), "most": leanings.max(axis=0)}
+        counts |= {"blank": blank, "hurried": hurried, "gave_up": gave_up}
+        small: dict[str, Any] = {name: values.astype(np.int16) for name, values in counts.items()}
+        return cls(**small | {name: values.astype(np.float32) for name, values in rest.items()})
 
     def take(self, rows: Ints) -> "Conduct":
         return Conduct(*(getattr(self, field.name)[rows] for field in fields(self)))

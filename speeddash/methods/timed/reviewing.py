@@ -1,4 +1,4 @@
-"""Those who finish near the limit may have needed the time, or spent it going over their answers."""
+"""Those who finish near the limit may have needed the time, or spent it on reviewing."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ NEAR = (0.85, 0.95), (0.95, 1.001)
 
 
 def without_reviewing(sample: Sample, estimates: Estimates) -> Floats:
-    """(examinees, draws) the need, with each reviewer's taken from another finisher of the group."""
+    """(examinees, draws) the need, with each reviewer's taken from another of the group."""
     need, limit = estimates.conduct.need, estimates.clock.limit[:, None]
     rng, share = np.random.default_rng(sample.settings.seed), need / limit
     finished = estimates.conduct.lost == 0

@@ -1,6 +1,6 @@
 """The timed model's two stages: who lost what, and then how sure that is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from speeddash.methods.chain.worked import Worked
 from speeddash.methods.timed import records
 from speeddash.methods.timed.clock import AT_LIMIT, Clock, read_clock
 from speeddash.methods.timed.conduct import Conduct
-from speeddash.methods.timed.item_times import tally as by_item
 from speeddash.methods.timed.item_times.causes import find_causes
-from speeddash.methods.timed.totals import tally as in_total
+from speeddash.methods.timed.item_times.spoiled import spoiled
+from speeddash.methods.timed.item_times.tally import tally
+from speeddash.methods.timed.totals.tally import Totals
 from speeddash.methods.timed.unhurried import Unhurried
 from speeddash.progress import Progress, silent
 from speeddash.settings import Settings
@@ -33,7 +34,7 @@ NEARLY_ALL = 0.9
 class Abilities:
     """The calibration of the answers that time did not spoil, and that of all answers."""
 
-    left_out: Ints
+    left_out: np.ndarray
     """(examinees, positions) the spoiled answers, as packed bits."""
     corrected: Calibration
     ordinary: Calibration
@@ -84,29 +85,18 @@ def refusal(sample: Sample) -> str | None:
 
 
 def estimate(sample: Sample, progress: Progress = silent) -> Estimates:
-    clock, known = read_clock(sample), records.with_item_times(sample)
     progress(0.05, "Reading the clock")
+    clock, known = read_clock(sample), records.with_item_times(sample)
     if records.lacking(sample, known):
-        known, item_seconds, error = records.with_time_used(sample), None, NEED_ERROR[1]
-        rows = np.flatnonzero(known)
-        abilities = _calibrate(sample, rows, in_total.spoiled(sample, clock, rows), progress)
-        speed = in_total.speeds(sample, clock, rows)
-        unhurried = abilities and Unhurried(sample, rows, abilities.corrected, speed)
-        conduct = in_total.tally(sample, clock, rows, unhurried)
+        estimates = _from_totals(sample, clock, records.with_time_used(sample), progress)
     else:
-        causes = find_causes(sample, clock, rows := np.flatnonzero(known), chance_of_guess(sample))
-        abilities = _calibrate(sample, rows, spoiled := by_item.spoiled(causes), progress)
-        assert abilities
-        unhurried = Unhurried(sample, rows, abilities.corrected, -causes.slowness)
-        conduct = by_item.tally(causes, unhurried, spoiled)
-        item_seconds = causes.norms.mean_seconds * np.exp(causes.slowness).mean() + clock.gap
-        error = float(np.interp(causes.norms.unknown, [0, 0.25], NEED_ERROR))
-    conduct = conduct.take(records.stand_ins(sample, clock, rows))
-    return Estimates(clock, conduct, known, item_seconds, error, abilities)
+        estimates = _from_item_times(sample, clock, known, progress)
+    stand_ins = records.stand_ins(sample, clock, np.flatnonzero(estimates.known))
+    return replace(estimates, conduct=estimates.conduct.take(stand_ins))
 
 
 def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) -> Uncertainty:
-    """A band adds, to the sampling error of one draw of the conduct, the doubt about the conduct."""
+    """A band joins the sampling error of one draw of the conduct to the doubt about it."""
     data, groups, conduct, seed = (
         sample.data,
         sample.groups,
@@ -126,7 +116,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
     draws = np.clip(likely + sampling + doubt * reach, 0, 1).astype(np.float32)
     progress(0.4, "Measuring the items' errors")
     own = estimates.abilities
-    return Uncertainty(draws, own and own.worked(sample).errors(own.corrected))
+    return Uncertainty(draws, own.worked(sample).errors(own.corrected) if own else None)
 
 
 def warm_up() -> None:
@@ -134,9 +124,24 @@ def warm_up() -> None:
     estimate(Sample(sitting.responses(times=True), Settings(minutes=sitting.minutes)))
 
 
-def _calibrate(sample: Sample, rows: Ints, spoiled: Bools, progress: Progress) -> Abilities | None:
-    if not len(sample.data.items):
-        return None
+def _from_item_times(sample: Sample, clock: Clock, known: Bools, progress: Progress) -> Estimates:
+    causes = find_causes(sample, clock, np.flatnonzero(known), chance_of_guess(sample))
+    abilities = _calibrate(sample, causes.rows, left_out := spoiled(causes), progress)
+    unhurried = Unhurried(sample, causes.rows, abilities.corrected, -causes.slowness)
+    seconds = causes.norms.mean_seconds * np.exp(causes.slowness).mean() + clock.gap
+    error = float(np.interp(causes.norms.unknown, [0, 0.25], NEED_ERROR))
+    return Estimates(clock, tally(causes, unhurried, left_out), known, seconds, error, abilities)
+
+
+def _from_totals(sample: Sample, clock: Clock, known: Bools, progress: Progress) -> Estimates:
+    totals, abilities, unhurried = Totals(sample, clock, np.flatnonzero(known)), None, None
+    if len(sample.data.items):
+        abilities = _calibrate(sample, totals.rows, totals.spoiled, progress)
+        unhurried = Unhurried(sample, totals.rows, abilities.corrected, totals.speed)
+    return Estimates(clock, totals.tally(unhurried), known, None, NEED_ERROR[1], abilities)
+
+
+def _calibrate(sample: Sample, rows: Ints, spoiled: Bools, progress: Progress) -> Abilities:
     left_out = np.zeros(sample.data.status.shape, bool)
     left_out[rows] = spoiled
     progress(0.4, "Calibrating the items")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import softmax
 
-from speeddash.arrays import Floats, Ints
+from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 
@@ -26,7 +26,7 @@ class Unhurried:
 
     @cached_property
     def item(self) -> Ints:
-        return self.sample.data.orders[self.sample.data.form[self.rows]]
+        return self._placed(np.arange(len(self.fit.scored), dtype=np.int16))
 
     @cached_property
     def ability(self) -> tuple[Floats, Floats]:
@@ -60,36 +60,48 @@ class Unhurried:
     @cached_property
     def earned(self) -> Floats:
         steps = self.sample.data.items["steps"].to_numpy(np.float32)
-        return self.sample.data.credit[self.rows] / steps[self.item]
+        return self.sample.data.credit[self.rows] / self._placed(steps, 1)
 
     @cached_property
     def guessed(self) -> Floats:
         chance = np.where(self.fit.scored, self.fit.chance, np.nanmean(self.fit.chance))
-        return chance.astype(np.float32)[self.item]
+        return self._placed(chance.astype(np.float32))
 
     @cached_property
     def worth(self) -> Floats:
         """The points themselves; 0 past the end of a form."""
         data = self.sample.data
-        return np.append(data.items["points"] * data.counted, 0).astype(np.float32)[self.item]
+        return self._placed(data.items["points"].to_numpy(np.float32) * data.counted)
 
-    def toll(self, dose: Floats) -> tuple[float, float]:
+    @cached_property
+    def margin(self) -> Floats:
+        """What working earns over guessing; 0 for an item that earns nothing."""
+        return (self.expected - self.guessed) * (self.worth > 0)
+
+    def toll(self, dose: Floats | Bools) -> tuple[float, float]:
         """The part of the way down to guessing that a `dose` of 1 takes, and its standard error."""
-        predicted = dose * (self.expected - self.guessed) * (self.worth > 0)
-        size = (predicted**2).sum(axis=1)
-        seen = (predicted * (self.expected - self.earned)).sum(axis=1)
+        predicted = dose * self.margin
+        size, seen = _dot(predicted, predicted), _dot(predicted, self.expected - self.earned)
         toll = seen.sum() / (size.sum() + 1e-9)
+        # The second term keeps the error of very few answers from vanishing by luck.
         variance = ((seen - toll * size) ** 2).sum() + size.sum() / 20 + 1e-9
         return float(toll), float(np.sqrt(variance) / (size.sum() + 1e-9))
 
-    def cost(self, lost: Floats, weakened: Floats | float = 0.0) -> Floats:
-        """(2, rows) the mean and the variance of the points lost.
+    def cost(self, lost: Floats, weakened: Floats) -> Floats:
+        """(rows, 2) the mean and the variance of the points lost.
 
         Args:
             lost: The chance that the answer took the place of work.
             weakened: For the others, how far haste took them toward a guess.
         """
-        margin = self.expected - self.guessed
-        points = self.worth * (lost * (self.expected - self.earned) + weakened * margin)
-        spread = lost * self.expected * (1 - self.expected) + weakened * abs(margin)
-        return np.array([points.sum(axis=1), (self.worth**2 * spread).sum(axis=1)])
+        lost, weakened = lost.astype(np.float32) * self.worth, weakened * self.margin * self.worth
+        points = _dot(lost, self.expected - self.earned) + weakened.sum(axis=1)
+        spread = lost * self.expected * (1 - self.expected) + abs(weakened)
+        return np.column_stack([points, _dot(spread, self.worth)])
+
+    def _placed(self, values: np.ndarray, past_end: int = 0) -> np.ndarray:
+        return self.sample.data.placed(values, past_end, self.rows)
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    return np.einsum("ep,ep->e", one, other).astype(float)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtr
 
-from speeddash.arrays import Floats, Ints
+from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.methods.timed import excess
 from speeddash.methods.timed.clock import AT_LIMIT, LAST_MOMENT, LEANINGS, Clock, out_of_time
@@ -19,7 +18,7 @@ from speeddash.methods.timed.item_times.kernels import (
 )
 from speeddash.methods.timed.item_times.norms import Norms, Times, first_norms, refitted
 from speeddash.methods.timed.item_times.signs import Signs, read_signs
-from speeddash.responses import NOT_REACHED, OMITTED
+from speeddash.responses import ANSWERED, NOT_REACHED, OMITTED
 
 MOST_FOR_NORMS = 120_000
 """Answers; a larger study is sampled, but keeps 30 answers an item."""
@@ -55,7 +54,7 @@ class Causes:
 
     @cached_property
     def times(self) -> Times:
-        return Times.of(self.sample.data, self.rows)
+        return Times(self.sample.data, self.rows)
 
     @cached_property
     def tier(self) -> Ints:
@@ -76,7 +75,7 @@ class Causes:
     def passed(self) -> Floats:
         """(leanings, examinees) that items were passed over for lack of time."""
         # Reviewing lengthens the other answers, and so can make any blank look like a quick one.
-        signs, stopped = self.signs, self.signs.ending.any(axis=1)
+        signs, stopped = self.signs, self.signs.ending.sum(axis=1) > 0
         unanswered = signs.passed | (self.times.status == OMITTED) & ~signs.ending
         counts = signs.passed.sum(axis=1), unanswered.sum(axis=1)
         chance = np.minimum(
@@ -91,12 +90,8 @@ class Causes:
     @cached_property
     def ending(self) -> Floats:
         """(leanings, examinees) that the last stretch was guessed or left for lack of time."""
-        stopped, too_long = np.zeros(len(self.clock.used), bool), np.zeros(len(self.clock.used))
-        stopped[self.rows] = self.signs.ending.any(axis=1)
-        left = np.maximum(self.clock.limit - self.clock.used, 1)[self.rows]
-        rest = np.maximum(self.seconds_for(self.signs.ending), 1)
-        too_long[self.rows] = ndtr(np.log(rest / left) / 0.4 + 1)
-        return out_of_time(self.clock, stopped, too_long)[:, self.rows]
+        stopped, rest = self.signs.ending.sum(axis=1) > 0, self.seconds_for(self.signs.ending)
+        return out_of_time(self.clock, self.rows, stopped, rest)
 
     @cached_property
     def glanced(self) -> Floats:
@@ -105,6 +100,14 @@ class Causes:
         share = (skipping @ SKIPPED / skipping.sum(axis=1)).astype(np.float32)[:, None]
         chance = 1 - (1 - share) / (1 - share + share * self.signs.glanced)
         return chance / np.maximum(1 - np.prod(1 - chance, axis=1, keepdims=True), 1e-6)
+
+    @cached_property
+    def under_way(self) -> Bools:
+        """(examinees, positions) the last answer before a final run of guesses that time forced."""
+        guessing = (
+            self.signs.ending & (self.times.status == ANSWERED) & (self.ending[0] > 0)[:, None]
+        )
+        return self.signs.worked & np.pad(guessing[:, 1:], ((0, 0), (0, 1)))
 
     def by_stretch(self, values: Floats) -> Floats:
         """(examinees, positions) the expectation of (accounts,) `values` on hurried answers."""
@@ -125,7 +128,7 @@ class Causes:
     def seconds(self) -> Floats:
         """(examinees, 1) spent on the items and between them."""
         visits = self.sample.data.reached[self.rows]
-        return (np.nansum(self.times.seconds, axis=1) + self.clock.gap * visits)[:, None]
+        return (self.times.seconds.sum(axis=1) + self.clock.gap * visits)[:, None]
 
     def spread(self, items: Ints) -> Floats:
         """(examinees, any) the SD of the log of the time that so many items would take."""
@@ -142,8 +145,8 @@ def find_causes(sample: Sample, clock: Clock, rows: Ints, chance: Floats) -> Cau
     data = sample.data
     wanted = max(MOST_FOR_NORMS, 30 * len(data.items)) // data.orders.shape[1]
     some = np.sort(np.random.default_rng(sample.settings.seed).permutation(rows)[:wanted])
-    times, pressed = Times.of(data, some), clock.tier[some, None] == AT_LIMIT
-    late = np.nancumsum(times.seconds, axis=1) > UNPRESSED * clock.limit[some, None]
+    times, pressed = Times(data, some), clock.tier[some, None] == AT_LIMIT
+    late = times.seconds.cumsum(axis=1) > UNPRESSED * clock.limit[some, None]
     # Mild hurrying passes unseen, so late answers at the limit only make up the numbers.
     wanting = max(FEWEST_FOR_NORMS - (~pressed).sum(), 1) / max(pressed.sum(), 1)
     trust = most = np.where(pressed & late, min(wanting, 1), 1)

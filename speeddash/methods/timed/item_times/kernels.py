@@ -26,7 +26,8 @@ HURRIED = slice(1, 1 + len(ONSETS) * len(HASTES))
 ACCOUNTS = HURRIED.stop + len(SKIPPED)
 """A steady pace; each onset with each haste; and each share skipped."""
 
-_T_OVER_NORMAL = 0.965
+_T_OVER_NORMAL = 0.965 / 1.8
+"""Puts `_t` on the scale of exp(-z ** 2 / 2), by the ratio of the two densities at 0."""
 
 
 @njit(cache=True, fastmath=True, inline="always")
@@ -37,16 +38,14 @@ def _t(deviation: float) -> float:
 
 
 @njit(cache=True, nogil=True)
-def clicks(
-    residual: Floats, scale: Floats, click: Floats, click_scale: float, luck: Floats
-) -> Floats:
+def clicks(residual: Floats, scale: Floats, slower: Floats, luck: Floats) -> Floats:
     """The chance that each answer was a rapid guess, by a chain in which guesses come in runs.
 
     Args:
         residual: Log time less the item's usual one; NaN where there is no timed answer.
         scale: Of `residual` while working, over all examinees.
-        click: Log time less that of a usual guess.
-        luck: The chance of the score when guessing, over that when working.
+        slower: Log time less that of a usual guess, in SDs of guesses.
+        luck: The chance of the score when guessing, over that when working and over that SD.
     """
     chance = np.zeros(residual.shape, np.float32)
     odds, ahead = np.empty(residual.shape[1]), np.empty(residual.shape[1])
@@ -55,15 +54,9 @@ def clicks(
         for p in range(len(odds)):
             odds[p] = 1
             if not np.isnan(residual[row, p]):
-                slow = max(click[row, p] / click_scale, 0)
-                working = (
-                    _T_OVER_NORMAL * _t(residual[row, p] / scale[row, p]) / 1.8 / scale[row, p]
-                )
-                odds[p] = (
-                    luck[row, p] * np.exp(-slow * slow / 2) / click_scale / working
-                    if slow < 6
-                    else 0
-                )
+                slow, spread = max(slower[row, p], 0), scale[row, p]
+                working = _T_OVER_NORMAL * _t(residual[row, p] / spread) / spread
+                odds[p] = luck[row, p] * np.exp(-slow * slow / 2) / working if slow < 6 else 0
             ahead[p] = guessing * odds[p] / (guessing * odds[p] + 1 - guessing)
             guessing = ahead[p] * (1 - RESUMES) + (1 - ahead[p]) * STARTS
         behind = 1.0
@@ -82,7 +75,7 @@ def accounts(residual: Floats, scale: Floats, luck: Floats) -> tuple[Floats, Flo
     Args:
         residual: Log time less the item's usual one and the examinee's mean; NaN but for work.
         scale: Of `residual`.
-        luck: As for `clicks`.
+        luck: The chance of the score when guessing, over that when working.
 
     Returns:
         (examinees, ACCOUNTS) likelihoods that sum to 1, and the odds that each answer was a glance,
@@ -99,7 +92,7 @@ def accounts(residual: Floats, scale: Floats, luck: Floats) -> tuple[Floats, Flo
             _multiply(own, skipping, residual[row, p], scale[row, p], luck[row, p])
         both = _combine(stretch, skipping, len(worked))
         likelihood[row] = both / both.sum()
-        usual = _pace(np.argmax(skipping.sum(axis=0)))
+        usual = _pace(int(np.argmax(skipping.sum(axis=0))))
         for p in worked:
             deviation = (residual[row, p] - usual) / scale[row, p]
             glanced[row, p] = _glance(deviation, scale[row, p], 1.0) / _t(deviation)

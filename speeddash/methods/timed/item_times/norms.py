@@ -52,33 +52,41 @@ class Norms:
 
 @dataclass(frozen=True, eq=False)
 class Times:
-    """Some examinees' records. Arrays are (examinees, positions)."""
+    """The records of the examinees in `rows`. Arrays are (rows, positions)."""
 
-    item: Ints
-    status: Ints
-    scored: Bools
-    seconds: Floats
-    log: Floats
-    """Of `seconds`, for answers only, and once for each screen; NaN elsewhere."""
+    data: Responses
+    rows: Ints
 
-    @classmethod
-    def of(cls, data: Responses, rows: Ints) -> "Times":
-        assert data.time is not None
-        item, status, seconds = data.orders[data.form[rows]], data.status[rows], data.time[rows]
-        screen = data.items["screen"]
-        first = (~screen.duplicated() | (screen < 0)).to_numpy()[item]
-        usable = (status == ANSWERED) & first & (seconds > 0)
-        return cls(
-            item, status, data.credit[rows] > 0, seconds, np.log(np.where(usable, seconds, np.nan))
-        )
+    @cached_property
+    def status(self) -> Ints:
+        return self.data.status[self.rows]
+
+    @cached_property
+    def scored(self) -> Bools:
+        return self.data.credit[self.rows] > 0
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """0 where none were recorded."""
+        assert self.data.time is not None
+        return np.fmax(self.data.time[self.rows], 0)
+
+    @cached_property
+    def log(self) -> Floats:
+        """Of `seconds`, for answers only, and once for each screen; NaN elsewhere."""
+        screen = self.data.items["screen"]
+        first = self.at((~screen.duplicated() | (screen < 0)).to_numpy()) > 0
+        usable = (self.status == ANSWERED) & first & (self.seconds > 0)
+        return np.log(np.where(usable, self.seconds, np.nan))
 
     @cached_property
     def place(self) -> Floats:
         """(positions,) from -0.5 to 0.5."""
-        return np.linspace(-0.5, 0.5, self.item.shape[1], dtype=np.float32)
+        return np.linspace(-0.5, 0.5, self.data.orders.shape[1], dtype=np.float32)
 
-    def at(self, values: Floats) -> Floats:
-        return values.astype(np.float32)[self.item]
+    def at(self, values: np.ndarray) -> Floats:
+        """From (items,)."""
+        return self.data.placed(values.astype(np.float32), 1, self.rows)
 
     def residual(self, norms: Norms) -> Floats:
         return self.log - self.at(norms.usual) - np.float32(norms.drift) * self.place
@@ -88,12 +96,10 @@ class Times:
         return np.where(self.scored, self.at(hit), self.at(miss))
 
     def clicks(self, norms: Norms) -> Floats:
-        scale, since = (
-            self.at(np.hypot(norms.scale, norms.speed_sd)),
-            self.log - np.float32(norms.click),
-        )
+        scale = self.at(np.hypot(norms.scale, norms.speed_sd)).copy()
+        slower = (self.log - np.float32(norms.click)) / np.float32(norms.click_scale)
         return kernels.clicks(
-            self.residual(norms), scale, since, norms.click_scale, self.luck(norms)
+            self.residual(norms), scale, slower, self.luck(norms) / np.float32(norms.click_scale)
         )
 
 
@@ -122,8 +128,10 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
     log, weight = np.nan_to_num(times.log), timed * trust * (1 - clicked)
     usual, scale, drift, robust = norms.usual, norms.scale, norms.drift, weight
 
+    size = len(usual)
+    item = times.data.placed(np.arange(size), 0, times.rows).ravel()
+
     def by_item(values: Floats, weight: Floats, common: float | Floats, shrink: float) -> Floats:
-        item, size = times.item.ravel() % len(usual), len(usual)
         total = sums(item, (values * weight).ravel(), size) + shrink * common
         return total / (sums(item, weight.ravel(), size) + shrink)
 
@@ -134,7 +142,7 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
         slowness -= np.average(slowness, weights=count + 1e-9)
         own = log - slowness - drift * times.place
         # An item that nobody reached is most like the last ones that were.
-        lateness = (times.place + 0.5) ** 4 if (times.item == times.item[0]).all() else 1
+        lateness = (times.place + 0.5) ** 4 if len(times.data.orders) == 1 else 1
         usual = by_item(own, robust, np.average(own, weights=robust * lateness + 1e-12), 0.2)
         noise = own - times.at(usual)
         drift += (noise * robust * times.place).sum() / ((robust * times.place**2).sum() + 1)
@@ -147,7 +155,7 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
     spread = np.average(slowness**2, weights=count + 1e-9) - np.mean(scale**2) / max(
         count.mean(), 1
     )
-    answers = sums(times.item.ravel() % len(usual), weight.ravel(), len(usual))
+    answers = sums(item, weight.ravel(), size)
     p_scores = by_item(times.scored * 1.0, weight, 0.6, 2)
     norms = replace(
         norms, usual=usual, scale=scale, p_scores=p_scores, answers=answers, drift=float(drift)

@@ -7,7 +7,7 @@ import numpy as np
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.engine.parallel import in_threads
 from speeddash.methods.timed.item_times import kernels
-from speeddash.methods.timed.item_times.norms import Norms, Times
+from speeddash.methods.timed.item_times.norms import LEAST_LUCK, Norms, Times
 from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, Responses
 
 BLOCK = 4096
@@ -39,19 +39,21 @@ class Signs:
         """How many of `kernels.ONSETS` come before each worked answer."""
         rank = self.worked.cumsum(axis=1, dtype=np.float32)
         share = (rank - 0.5) / np.maximum(rank[:, -1:], 1)
-        return sum((share > onset).view(np.uint8) for onset in kernels.ONSETS.astype(np.float32))
+        return np.sum(
+            [share > np.float32(onset) for onset in kernels.ONSETS], axis=0, dtype=np.uint8
+        )
 
 
 def read_signs(data: Responses, rows: Ints, norms: Norms) -> Signs:
     blocks = np.array_split(rows, -(-len(rows) // BLOCK))
-    parts = in_threads(lambda block: _signs(data, Times.of(data, block), norms), blocks)
+    parts = in_threads(lambda block: _signs(Times(data, block), norms), blocks)
     return Signs(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Signs)))
 
 
-def _signs(data: Responses, times: Times, norms: Norms) -> Signs:
-    clicked = times.clicks(norms) > 0.5
+def _signs(times: Times, norms: Norms) -> Signs:
+    data, clicked = times.data, times.clicks(norms) > 0.5
     # A later part of a screen has no time of its own, and was guessed if the screen was.
-    for position in np.flatnonzero(times.at(data.items["screen"].to_numpy() >= 0).any(axis=0)):
+    for position in np.flatnonzero((data.items["screen"].to_numpy()[data.orders] >= 0).any(axis=0)):
         shares = np.isnan(times.log[:, position]) & (times.seconds[:, position] > 0)
         clicked[:, position] |= clicked[:, position - 1] & shares
     unreached, past_end = times.status == NOT_REACHED, times.status == NOT_PRESENTED
@@ -61,11 +63,11 @@ def _signs(data: Responses, times: Times, norms: Norms) -> Signs:
     # Some systems record no time for a skipped item, and open questions are often skipped.
     opened = times.seconds > 0
     if (opened & (times.status == OMITTED)).sum() < (times.status == OMITTED).sum() / 2:
-        opened |= times.at(norms.chance <= norms.chance.min()) * (norms.chance.min() < 0.05) > 0
+        opened |= times.at(norms.chance) < 2 * LEAST_LUCK
     ending = last & (last & (clicked | unreached & ~opened)).any(axis=1, keepdims=True)
 
     worked = np.isfinite(times.log) & ~clicked
-    # The answer under way when someone stopped may have been cut short, which is no change of pace.
+    # The answer under way at a stop may have been cut short, which is no change of pace.
     residual = np.where(worked & ~np.roll(ending, -1, axis=1), times.residual(norms), np.nan)
     total, count = np.nansum(residual, axis=1), np.isfinite(residual).sum(axis=1)
     slowness = total / (count + np.mean(norms.scale**2) / norms.speed_sd**2)
@@ -79,7 +81,7 @@ def _signs(data: Responses, times: Times, norms: Norms) -> Signs:
 
 
 def _scale(times: Times, norms: Norms, residual: Floats) -> Floats:
-    """Wider for the erratic, such as reviewers. Jumps show that without showing a change of pace."""
+    """Wider for the erratic, such as reviewers. Jumps show that, and not a change of pace."""
     scale = times.at(norms.scale)
     jumps = np.minimum(abs(np.diff(residual / scale, axis=1)), 2 * USUAL_JUMP)
     mean = (np.nansum(jumps, axis=1) + JUMPS * USUAL_JUMP) / (

@@ -1,5 +1,7 @@
 """What the late answers of those who used the whole limit say: worked, hurried or guessed."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import softmax
 
@@ -47,5 +49,6 @@ def evidence(unhurried: Unhurried, rows: Ints) -> tuple[Floats, Floats]:
     return guessing, (worked * hurried).sum(axis=1)
 
 
-def judged(length: Ints) -> Ints:
+def judged(length: Any) -> Any:
+    """The number of items judged, on a form or on each of several."""
     return np.ceil(JUDGED * length).astype(int)

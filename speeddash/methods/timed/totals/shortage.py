@@ -15,7 +15,7 @@ SPREADS = np.geomspace(0.08, 0.8, 25)
 USUAL_SPREAD = 0.27, 0.35
 """The prior median of that SD, and the SD of its log."""
 QUICKEST = 0.3
-"""This share of those with time in hand is left out, since it holds the ones who clicked through."""
+"""This share of those with time in hand is left out, since it holds any who clicked through."""
 
 
 def shortage(used: Floats, at_limit: int) -> Floats:
