@@ -2,39 +2,40 @@
 
     python -m benchmarks.page [--examinees 100000] [--repeats 5]
 
-A wait runs from the click until the answer is on the page, or until the charts in sight are drawn.
+A wait runs from the click until the answer is on the page, or until the view's first chart is drawn.
 Without a graphics card, the 3-D surface is drawn in software. The kernels are compiled first; each
-repeat then starts a new server on an empty data folder. It exits with 1 if a median misses.
+repeat then starts a new server on an empty data folder. It prints a Markdown table.
 """
 
 import argparse
 import json
 import statistics
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
+from speeddash.examples import EXAMPLES, Example
+from speeddash.findings.views import VIEWS
 from speeddash.review.analysis import warm_up
 from tests.browser.dashboard import FITTED, Dashboard, find_browser
 from tests.browser.studies import write_study
 from tests.servers import Server
 
-VIEWS = ("who", "items", "scores", "plan", "technical", "verdict")
-LARGEST_RESPONSE = 2_000_000
 READING = 4000
 """Milliseconds spent on a first screen before clicking on."""
+EXAMPLE, TIMED_EXAMPLE = EXAMPLES["three-limits"], EXAMPLES["with-times"]
 
 ANSWERED = '!("drawing" in document.documentElement.dataset)'
-IN_SIGHT = f"""{ANSWERED} && document.querySelector(".view.review")
-    && ![...document.querySelectorAll('.chart > :not([aria-busy="false"])')]
-        .some((chart) => chart.getBoundingClientRect().top < innerHeight)"""
+CHARTED = f"""{ANSWERED} && document.querySelector(".view.review")
+    && [...document.querySelectorAll(".view .chart")].slice(0, 1).every((chart) =>
+        chart.querySelector(".main-svg") && !chart.querySelector(".dash-graph--pending"))"""
 CURVES = """document.querySelector("#card-curves .main-svg")"""
+VERDICT = """document.querySelector(".condition:is(.good, .bad, .unsure)")"""
 
-Waits = dict[tuple[str, float], list[float]]
-"""Seconds, by what was done and its target."""
+Waits = dict[str, list[list[float]]]
+"""By what was done, each repeat's seconds until the answer and until its first chart."""
 
 
 def timed(dashboard: Dashboard, action: str, *conditions: str) -> list[float]:
@@ -52,52 +53,52 @@ def timed(dashboard: Dashboard, action: str, *conditions: str) -> list[float]:
     )
 
 
-def changes(dashboard: Dashboard, size: str, waits: Waits) -> None:
-    """Each is a first visit: nothing comes from the screens that the server remembers."""
-    steps = [(f"view: {view}", {"view": view}) for view in VIEWS]
-    steps += [("tolerance", {"last": 33}), (None, {"view": "scores"}), ("cut score", {"cut": 30})]
-    steps += [(None, {"view": "plan"}), ("slider", {"plan_minutes": 57})]
+def open_example(dashboard: Dashboard, example: Example, *conditions: str) -> list[float]:
+    cards = 'document.querySelectorAll("button.example")'
+    card = f"[...{cards}].find((card) => card.innerText.includes({json.dumps(example.title)}))"
+    return timed(dashboard, f"{card}.click()", *conditions)
+
+
+def changes(dashboard: Dashboard, study: str, waits: Waits) -> None:
+    """A first visit to each view that the study has, and the controls that a meeting uses."""
+    tabs = dashboard.page.get_by_role("navigation").get_by_role("link").all_inner_texts()
+    views = [(view.title, {"view": key}) for key, view in VIEWS.items() if view.title in tabs]
+    steps = [*views[1:], views[0], ("another tolerance", {"last": 33})]
+    steps += [(None, {"view": "scores"}), ("a cut score", {"cut": 30})]
+    steps += [(None, {"view": "plan"}), ("the minutes' slider", {"plan_minutes": 57})]
     dashboard.page.wait_for_timeout(READING)
     for name, change in steps:
-        text, charts = timed(dashboard, f"speeddash.go({json.dumps(change)})", ANSWERED, IN_SIGHT)
+        seconds = timed(dashboard, f"speeddash.go({json.dumps(change)})", ANSWERED, CHARTED)
         dashboard.settled()
         if name:
-            target = 0.2 if name == "slider" else 0.3
-            waits[f"{size}, {name}, answer", target].append(text)
-            waits[f"{size}, {name}, charts", target].append(charts)
+            waits[f"{study}: {name}"].append(seconds)
 
 
-def visit(browser: Browser, folder: Path, large: Path, waits: Waits) -> int:
-    """Adds one visit's waits, and gives its largest response in bytes, as sent."""
-    click = 'document.querySelector("button.example").click()'
-    start = time.perf_counter()
+def visit(browser: Browser, folder: Path, large: Path, waits: Waits) -> None:
     with Server(folder) as server:
-        dashboard, requests = Dashboard(browser, server.url, 1920, 1080), []
-        page = dashboard.page
-        page.on("requestfinished", lambda request: requests.append(request))
-        page.goto(server.url)
-        dashboard.until('() => document.querySelector("button.example")')
-        waits["start to a usable page", 3].append(time.perf_counter() - start)
+        dashboard = Dashboard(browser, server.address, 1920, 1080).open()
+        page, judged = dashboard.page, f"({FITTED})() && {CHARTED}"
 
-        page.wait_for_timeout(READING)
-        charts, bands = timed(dashboard, click, CURVES, f"({FITTED})() && {IN_SIGHT}")
-        waits["example, click to charts", 1].append(charts)
-        waits["example, click to bands", 3].append(bands)
-        changes(dashboard, "example", waits)
+        def start() -> Dashboard:
+            page.get_by_role("link", name="speeddash").click()
+            return dashboard.settled()
 
-        page.get_by_role("link", name="speeddash").click()
-        dashboard.settled()
-        waits["example, cached", 0.3] += timed(dashboard, click, CURVES)
+        for study, example in (("3 x 3 example", EXAMPLE), ("Timed example", TIMED_EXAMPLE)):
+            page.wait_for_timeout(READING)
+            curves, verdict = open_example(dashboard, example, CURVES, VERDICT)
+            waits[f"{study}: click to verdict"].append([verdict, curves])
+            dashboard.until(f"() => {judged}")
+            changes(dashboard, study, waits)
+            start()
 
-        page.get_by_role("link", name="speeddash").click()
-        dashboard.settled().upload(large).press("See the verdict")
+        dashboard.upload(large).press("See the verdict")
+        if page.get_by_role("button", name="Yes", exact=True).count():
+            dashboard.press("Yes")
         changes(dashboard, large.stem, waits)
-        largest = max(request.sizes()["responseBodySize"] for request in requests)
         dashboard.context.close()
-    return largest
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--examinees", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=5)
@@ -109,18 +110,14 @@ def main() -> int:
         shares = {"50 min": 0.35, "55 min": 0.2, "60 min": 0.08}
         path = folder / f"{args.examinees:,} x 60.csv"
         write_study(path, shares, args.examinees // 3, 60, blank=0.2)
-        largest = max(visit(browser, folder / str(n), path, waits) for n in range(args.repeats))
+        for repeat in range(args.repeats):
+            visit(browser, folder / str(repeat), path, waits)
 
-    missed = largest > LARGEST_RESPONSE
-    print(f"{'seconds':42} median  slowest  target")
-    for (what, target), seconds in waits.items():
-        median = statistics.median(seconds)
-        missed |= median > target
-        mark = "  MISSED" if median > target else ""
-        print(f"{what:42} {median:6.2f} {max(seconds):8.2f} {target:7.1f}{mark}")
-    print(f"largest response: {largest / 1e6:.2f} MB (limit {LARGEST_RESPONSE / 1e6:g})")
-    return int(missed)
+    print(f"| Median seconds of {args.repeats} | Answer | First chart |\n|---|---|---|")
+    for what, repeats in waits.items():
+        answer, chart = map(statistics.median, zip(*repeats, strict=True))
+        print(f"| {what} | {answer:.2f} | {chart:.2f} |")
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    main()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from speeddash.examples import EXAMPLES
 from tests.browser.dashboard import Dashboard, find_browser
 from tests.servers import Server
 
@@ -27,12 +28,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as p:
         dashboard = Dashboard(p.chromium.launch(executable_path=find_browser()), server.address)
         dashboard.open()
-        take(dashboard.example("Three limits").press("form", "Keep apart"), "verdict", 1240)
-        take(dashboard.view("Who and when"), "who", 800)
-        take(dashboard.view("Data"), "data", 620)
+        take(dashboard, "start")
+        take(dashboard.example(EXAMPLES["which-limit"].title), "verdict", 640)
+        take(dashboard.view("Who and when"), "who", 820)
+        take(dashboard.view("Data"), "data")
         search = dashboard.page.evaluate("location.search")
-        take(dashboard.open(f"{search}&slide=2"), "slide")
-        take(dashboard.open(), "start", 620)
+        take(dashboard.open(f"{search}&slide=3&arrange=1"), "slide")
+        take(dashboard.open().example(EXAMPLES["with-times"].title).view("Time"), "time")
+        take(dashboard.open().example(EXAMPLES["sections"].title), "sections", 640)
+        take(dashboard.view("Plan"), "plan", 820)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ from dataclasses import replace
 from dash import Dash, html
 from dash.development.base_component import Component
 
-from speeddash.errors import InputError
 from speeddash.findings.views import VIEWS
 from speeddash.methods.registry import METHODS
 from speeddash.review import suitability
@@ -30,7 +29,10 @@ WITH_CONTROLS: dict[str, Callable[[Page], list[Component]]] = {
 """Any other view is a card for each of its findings."""
 JUDGING = ("verdict", "plan")
 """The views that can clear a limit."""
+OF_ANSWERS = ("items", "scores")
+"""The views that a file with nothing but total times has no use for."""
 ANY_LIMIT = 60.0
+"""Tells whether a model refuses only for want of the minutes."""
 
 
 def register(app: Dash, store: Store) -> None:
@@ -41,11 +43,10 @@ def register(app: Dash, store: Store) -> None:
 
 def tabs(page: Page) -> dict[str, str]:
     """The title of each view that the study's file calls for."""
-    try:
-        timed = any(section.time_used is not None for section in page.data.sections.values())
-    except InputError:
-        timed = False
-    return {key: view.title for key, view in VIEWS.items() if timed or key != "time"}
+    timed = any(section.time_used is not None for section in page.data.sections.values())
+    answered = len(page.data.items) > 0
+    called_for = {"time": timed} | dict.fromkeys(OF_ANSWERS, answered)
+    return {key: view.title for key, view in VIEWS.items() if called_for.get(key, True)}
 
 
 def refusal(page: Page) -> Component | None:
@@ -55,7 +56,7 @@ def refusal(page: Page) -> Component | None:
     chosen, suited = page.settings.model, advice(page.address, page.data, page.usual).model
     ways = []
     if not suitability.refusal(page.data, replace(page.settings, minutes=ANY_LIMIT)):
-        ways.append(controls.toolbar(*minutes(page)))
+        ways.append(questions.limit(page) or controls.toolbar(*minutes(page)))
     if suited != chosen:
         ways.append(controls.go(f"Use the {METHODS[suited].label} model", "primary", model=suited))
     title = f"The {METHODS[chosen].label} model cannot answer here"

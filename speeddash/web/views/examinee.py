@@ -24,10 +24,8 @@ def register(app: Dash, store: Store) -> None:
         page, typed = open_page(store, shown["search"]), typed.strip()
         (rows,) = (page.data.ids == typed).nonzero()
         if typed and not len(rows):
-            first = page.data.ids[0]
-            return f"No examinee has the id “{typed}”. The first in the file is “{first}”.", _id(
-                page
-            )
+            note = f"No examinee has the id “{typed}”. The file begins with “{page.data.ids[0]}”."
+            return note, _id(page)
         if typed != _id(page):
             navigate(page.address.changed(row=str(rows[0] + 1) if typed else None))
         return "", typed

@@ -14,8 +14,9 @@ from speeddash.storage.store import Store
 from speeddash.web.parts.components import button, empty
 from speeddash.web.parts.controls import go, number
 from speeddash.web.parts.minutes import SHORTEST, sections
+from speeddash.web.state.editing import revise
 from speeddash.web.state.limits import SECTION_MINUTES
-from speeddash.web.state.page import Page, redraw
+from speeddash.web.state.page import Page
 
 WHY_ORDER = (
     "The verdict rests on the order in your file: {first}, {second} and so on to {last}. If items "
@@ -24,12 +25,12 @@ WHY_ORDER = (
 
 
 def register(app: Dash, store: Store) -> None:
-    @app.callback(Input({"order": ALL, "study": ALL}, "n_clicks"), prevent_initial_call=True)
+    buttons = dict.fromkeys(["order", "study", "revision", "editor"], ALL)
+
+    @app.callback(Input(buttons, "n_clicks"), prevent_initial_call=True)
     def answer(clicks: list[int | None]) -> None:
         if any(clicks) and (pressed := ctx.triggered_id):
-            study = store.study(pressed["study"])
-            store.choose(study.id, replace(study.choices, order=pressed["order"]), study.revision)
-            redraw()
+            revise(store, pressed, lambda choices: replace(choices, order=pressed["order"]))
 
 
 def order(page: Page) -> Component | None:
@@ -41,8 +42,8 @@ def order(page: Page) -> Component | None:
         return None
     clock = "one clock for each section" if page.data.timed_sections else "one clock"
     ways = [
-        button("Yes", {"order": "known", "study": study.id}, "primary"),
-        button("No, the order differed", {"order": "lost", "study": study.id}),
+        button("Yes", {"order": "known", **page.seen}, "primary"),
+        button("No, the order differed", {"order": "lost", **page.seen}),
         go("No, mark the timed sections", view="data", slide=None),
     ]
     title = f"Did everyone see the items in this order, under {clock}?"

@@ -10,6 +10,7 @@ from dash.development.base_component import Component
 from speeddash.methods.registry import METHODS
 from speeddash.reading import Choices
 from speeddash.review.analysis import assemble, estimate, quantify
+from speeddash.storage.store import STAGES, Fitted
 from speeddash.web import slides
 from speeddash.web.frame.bar import bar
 from speeddash.web.state.address import Address
@@ -36,8 +37,7 @@ class Screen:
         self.data, self.parameters = data, dict(more) | parameters
         store = SimpleNamespace(
             responses=lambda *_: data,
-            responses_of=lambda *_: data,
-            review=lambda _, settings: _review(data, settings, bands),
+            fitted=lambda _, settings: Fitted(STAGES, _review(data, settings, bands)),
         )
         study = SimpleNamespace(
             id="s", name="Spring", example=example, revision=0, choices=Choices()

@@ -42,3 +42,25 @@ def test_a_plain_file_has_no_controls_for_times_or_sections(tight, timed):
     plain = Screen(tight, model="irt")
     assert "time" not in tabs(plain.page) and "time" in tabs(Screen(timed).page)
     assert not plain.has("Section") and "time limit?" not in plain.text
+
+
+def test_each_section_has_its_own_minutes_row_and_plan(sectioned):
+    screen = Screen(sectioned).press("Yes, 13 minutes").set("Minutes for Maths", 40)
+    assert screen.page.settings.section_minutes == (("Maths", 40), ("Reading", 13))
+    assert "Maths" in screen.card("verdict") and "Reading" in screen.card("verdict")
+    assert screen.value("Section") == "Reading", "the section that fails is looked at first"
+
+    plan = Screen(sectioned, screen.parameters, view="plan")
+    moved = plan.set("Minutes for Maths", 35).set("Minutes for Reading", 15)
+    assert moved.page.display.section_minutes == (("Maths", 35), ("Reading", 15))
+    assert "With 50 minutes in all" in moved.card("plan-sections")
+    assert moved.press("Reset").card("plan-sections") == plan.card("plan-sections")
+
+
+def test_with_times_a_plan_leaves_out_items_by_name(timed):
+    plan = Screen(timed, minutes=15, view="plan")
+    assert plan.page.settings.model == "timed"
+    shorter = plan.set("Leave out", ["Q3", "Q9"])
+    assert shorter.page.display.dropped == ("Q3", "Q9")
+    assert "14 items remain" in shorter.text
+    assert shorter.card("plan") != plan.card("plan")
