@@ -4,7 +4,6 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.errors import InputError
-from speeddash.findings import words
 from speeddash.findings.plan.choice import Choice, choice
 from speeddash.web.parts.cards import answers
 from speeddash.web.parts.components import panel
@@ -54,5 +53,4 @@ def _items(page: Page, chosen: Choice) -> Component:
         return slider(f"Items{within}", "plan_items", chosen.items, *ends, unit="items")
     # The list also holds those left out of other sections, which a change here must not forget.
     names = dict.fromkeys([*page.part.data.item_names, *page.display.dropped])
-    hint = f"{words.count(chosen.items, 'item')}{within} remain." if page.display.dropped else ""
-    return multiple("Leave out", "drop", {n: n for n in names}, page.display.dropped, hint=hint)
+    return multiple("Leave out", "drop", {name: name for name in names}, page.display.dropped)

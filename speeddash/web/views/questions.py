@@ -53,26 +53,24 @@ def order(page: Page) -> Component | None:
 
 def limit(page: Page) -> Component | None:
     """Times can judge a limit only once it is known. Where they pile up, that is proposed."""
-    if (page.data.time_used is None and not page.data.timed_sections) or "limit" in page.address:
-        return None
     unknown = {
-        (SECTION_MINUTES + name if page.data.timed_sections else "minutes"): (name, sample)
+        name: sample.data
         for name, sample in sections(page).items()
         if sample.data.time_used is not None and np.isnan(sample.minutes).all()
     }
-    if not unknown:
+    if not unknown or "limit" in page.address:
         return None
-    proposed = {key: proposed_limit(sample.data) for key, (_, sample) in unknown.items()}
-    boxes = [
-        number(f"Minutes allowed for {name}", key, None, SHORTEST, unit=name, bare=True, at="asked")
-        if page.data.timed_sections
-        else number("Minutes allowed", key, None, SHORTEST, unit="minutes", bare=True, at="asked")
-        for key, (name, _) in unknown.items()
-    ]
-    text, ways = "What was the time limit? With it, the times can settle the verdict.", boxes
-    if all(proposed.values()):
-        piles = words.minutes(*filter(None, proposed.values()))
-        text = f"Many examinees' times end at {piles}. Was that the limit?"
-        ways = [go(f"Yes, {piles}", "primary", **proposed), html.Span("or"), *boxes]
+    several, ways, piles, ends = bool(page.data.timed_sections), [], {}, []
+    for name, data in unknown.items():
+        parameter, where = (SECTION_MINUTES + name, f" for {name}") if several else ("minutes", "")
+        label, unit = f"Minutes allowed{where}", f"minutes{where}"
+        ways.append(number(label, parameter, None, SHORTEST, unit=unit, bare=True, at="asked"))
+        if pile := proposed_limit(data):
+            piles[parameter] = pile
+            ends.append(words.minutes(pile) + where)
+    text = "What was the time limit? With it, the times can settle the verdict."
+    if piles:
+        text = f"Many examinees' times end at {words.listed(ends)}. Was that the limit?"
+        ways.insert(0, go(f"Yes, {words.minutes(*piles.values())}", "primary", **piles))
     ways.append(go("I do not know", "quiet", limit="unknown"))
     return html.Div([html.P(text), html.Div(ways, className="row")], className="notice asking")

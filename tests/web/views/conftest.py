@@ -27,4 +27,5 @@ def timed():
 @pytest.fixture(scope="session")
 def sectioned():
     sections = {"Maths": {"minutes": 40}, "Reading": {"minutes": 13}}
-    return simulate_sections(sections, examinees=300, items=16).responses(True, True, True)
+    data = simulate_sections(sections, examinees=300, items=16).responses(True, True, True)
+    return replace(data, columns=data.columns.iloc[:, :0], limit_column=None)

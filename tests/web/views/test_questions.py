@@ -62,5 +62,5 @@ def test_with_times_a_plan_leaves_out_items_by_name(timed):
     assert plan.page.settings.model == "timed"
     shorter = plan.set("Leave out", ["Q3", "Q9"])
     assert shorter.page.display.dropped == ("Q3", "Q9")
-    assert "14 items remain" in shorter.text
+    assert "for 14 items" in shorter.card("plan")
     assert shorter.card("plan") != plan.card("plan")
