@@ -65,7 +65,3 @@ def map_rows(data: Responses, most: int) -> Ints:
 
 def spelt(word: str) -> str:
     return cells.tidy(word)[:40] or "(blank)"
-
-
-def code_list(reading: Reading) -> tuple:
-    return reading.schema.codes

@@ -71,8 +71,9 @@ def _row_of_names(table: Table, header: int | None) -> int | None:
         for text, column in zip(rows[at], table.columns, strict=True)
         for code in [column.codes[at]]
     )
-    # A column of points may be headed by the most that it holds, so half of the names may be old.
-    return at if new >= max(len(filled[at]) / 2, 2) else None
+    words = sum(not _is_code(text) for text in filled[at])
+    # A column of points may be headed by the most that it holds, so only half need look like names.
+    return at if min(new, words) >= max(len(filled[at]) / 2, 2) else None
 
 
 def _sample(table: Table, start: int) -> np.ndarray:

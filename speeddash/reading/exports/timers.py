@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from speeddash.reading import cells
 from speeddash.reading.exports.parts import certain, phrase
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column, Table
@@ -54,11 +53,8 @@ def _is_timer(column: Column) -> bool:
 
 
 def _share(timer: Column, question: Column, count: int) -> Column:
-    def divided(text: str) -> str:
-        seconds = cells.number(cells.token(text))
-        return text if seconds is None else f"{seconds / count:.3f}"
-
+    """The items of one page each get its whole time, as the parts of a screen do in any file."""
     if count > 1:
-        timer = replace(timer.rewritten(divided), name=f"{timer.name} ({question.name})")
+        timer = replace(timer, name=f"{timer.name} ({question.name})")
     reason = f"It is the time on the page of '{question.name}'."
     return replace(certain(timer, "seconds", reason), item=question.name, unit="seconds")

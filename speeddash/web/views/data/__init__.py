@@ -1,0 +1,45 @@
+"""Did it read my file right? The answer, the file beside its scores, and every decision."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from speeddash.figures.theme import Theme
+from speeddash.reading.choices import KeyNeeded
+from speeddash.reading.preview import raw_rows
+from speeddash.web.state.page import Page
+from speeddash.web.views.data import answer, columns, examinees, files, items, preview, scoring
+from speeddash.web.views.data.account import account
+from speeddash.web.views.data.form import Form, register
+from speeddash.web.views.data.times import times
+
+__all__ = ["register", "render"]
+
+
+def render(page: Page) -> list[Component | None]:
+    reading, form = page.store.reading(page.study), Form(page)
+    schema, data = reading.schema, reading.responses
+    asks_for_key = isinstance(reading.error, KeyNeeded)
+    return [
+        answer.read(data) if data else answer.problem(reading.error, form),
+        answer.notices(page, schema, data, form),
+        _pair(preview.raw(raw_rows(reading, preview.ROWS)), data and preview.scored(data)),
+        data and preview.response_map(data, Theme(dark=page.dark)),
+        _pair(
+            _stack(
+                files.files(page, schema, form), None if asks_for_key else scoring.key(schema, form)
+            ),
+            scoring.codes(schema, form),
+        ),
+        columns.columns(page, schema, form),
+        times(schema, form),
+        items.items(schema, form),
+        _pair(examinees.examinees(schema, data, form), account(data, form)),
+    ]
+
+
+def _pair(*parts: Component | None) -> Component:
+    return html.Div([part for part in parts if part is not None], className="data-pair")
+
+
+def _stack(*parts: Component | None) -> Component:
+    return html.Div(list(parts), className="data-stack")
