@@ -27,8 +27,11 @@ from speeddash.engine.optimise import Solver
 
 LEAST_CHANCE = 0.003
 """Even a guess at a constructed response can be right, or one lucky answer would rule it out."""
-FLOOR_SD = 0.4
-"""Of the log of an item's own factor; about that of floors spread evenly from 0.1 to 0.3."""
+FLOOR_SD = 0.35
+"""Of an item's own factor, about 1. It is near that of floors spread evenly from 0.1 to 0.3."""
+_KNEE = 0.15
+"""Under this the factor bends, to stay above 0. On a log scale, the floors of late items could
+leap to explain guessing, and a large study took over twice the passes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +126,12 @@ class ItemFamily:
     def items(self, x: Floats) -> Items:
         own, design = self.layout.split(x), self.design
         cap, in_passage = design.chance, design.passage >= 0
-        odds = cap * np.exp(own["common_floor"] + own["floor"]) * (self.floors & ~self.partial)
+        odds = (
+            cap
+            * np.exp(own["common_floor"])
+            * _factor(own["floor"])[0]
+            * (self.floors & ~self.partial)
+        )
         share = expit(own["chance"])[self.partial.astype(int)] if self.floors else 1.0
         intercept = np.zeros(len(design.categories.item))
         intercept[self._steps] = own["intercept"]
@@ -139,7 +147,10 @@ class ItemFamily:
 
     def at(self, x: Floats, nodes: Floats) -> "ItemCurves":
         items = self.items(x)
-        return ItemCurves(self, items, *items.curves(nodes))
+        working, derivatives = items.curves(nodes)
+        rate = _factor(self.layout.split(x)["floor"])[1]
+        derivatives[:, :, BY_FLOOR] *= rate[items.categories.item, None]
+        return ItemCurves(self, items, working, derivatives)
 
     def scale_moves(self, items: Items) -> Floats:
         """(2, parameters) how they change when every ability is shifted, and is stretched."""
@@ -151,6 +162,12 @@ class ItemFamily:
     def _steps(self) -> Ints:
         """The categories that have an intercept."""
         return np.flatnonzero(self.design.categories.rank)
+
+
+def _factor(deviation: Floats) -> tuple[Floats, Floats]:
+    """Each item's own factor on its floor's odds, and the derivative of its log."""
+    factor = _KNEE * np.logaddexp(0, (1 + deviation) / _KNEE)
+    return factor, expit((1 + deviation) / _KNEE) / (factor + 1e-300)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,8 @@ from speeddash.engine.vector import LANES, add_to, load, splat, store, total
 
 WORK, LEFT, _D_WORK, _D_LEFT = range(4)
 TINY = 1e-300
+_NOTHING = 1e-9
+"""Nodes that hold less of an examinee's posterior add no counts. On a long test, most do not."""
 compiled = njit(nogil=True, cache=True, error_model="numpy")
 
 
@@ -97,13 +99,13 @@ def _examinees(data: Patterns, tables: Tables, terms: Floats, rest: Floats, done
     """A backward and a forward pass each. Adds the derivatives by work and left to `terms`."""
     member, weight, finish = data.member, data.weight, tables.finish
     segments, nodes, switching = member.shape[1], len(finish), len(tables.switch) > 0
-    after, tail = np.empty((segments, nodes)), np.ones(segments)
+    after, tail, mass = np.empty((segments, nodes)), np.ones(segments), np.empty(nodes)
     loglik = 0.0
     for j in range(len(member)):
         if switching:
             for s in range(segments - 1, 0, -1):
                 tail[s - 1] = tail[s] * rest[member[j, s]]
-        joint = splat(0.0)
+        likelihood = TINY
         for q in range(0, nodes, LANES):
             later = load(finish, (q,))
             for s in range(segments - 1, -1, -1):
@@ -112,10 +114,12 @@ def _examinees(data: Patterns, tables: Tables, terms: Floats, rest: Floats, done
                 later = later * load(terms, (e, WORK, q))
                 if switching:
                     later = later + load(terms, (e, LEFT, q)) * splat(tail[np.uint64(s)])
-            joint = joint + later
-        likelihood = total(joint) + TINY
+            mass[q] = total(later)
+            likelihood += mass[q]
         loglik += weight[j] * np.log(likelihood)
         for q in range(0, nodes, LANES):
+            if mass[q] < _NOTHING * likelihood:
+                continue
             earlier = splat(weight[j] / likelihood)
             for s in range(segments):
                 e = member[j, s]

@@ -16,7 +16,6 @@ Solver = Callable[[Floats], Floats]
 """Multiplies a vector by an approximate inverse Hessian."""
 
 _MEMORY = 40
-_REFRESH = 5
 _LONGEST_STEP = 2.0
 
 
@@ -61,10 +60,8 @@ def minimise(
     for iteration in range(limit):
         if watch:
             watch(iteration)
-        if iteration % _REFRESH == 0:
-            solve = here.curvature()
         rest, weights = _remove(steps, changes, here.gradient)
-        direction = -_restore(steps, changes, solve(rest), weights)
+        direction = -_restore(steps, changes, here.curvature()(rest), weights)
         slope = float(direction @ here.gradient)
         quiet = quiet + 1 if -slope < 2 * tolerance else 0
         if quiet == 2 or -slope < max(tolerance * 1e-3, 2 * sure):
