@@ -3,26 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
 from speeddash.responses import Note
-from speeddash.web.parts.controls import Native
 from speeddash.web.parts.wording import for_the_page
-
-MAX_ROWS = 2000
-
-
-class Table(Native):
-    """Text cells, drawn by assets/table.js once they come into sight."""
 
 
 def lead(sentence: str, eyebrow: str = "") -> Component:
     """A view's answer, under the question that it answers."""
     question = eyebrow and html.P(eyebrow, className="eyebrow")
-    style = "lead long" if len(sentence) > 170 else "lead"
-    return html.Div([question, html.H2(sentence)], className=style)
+    return html.Div([question, html.H2(sentence)], className="lead")
 
 
 def panel(title: str, *children: Any, hint: str = "") -> Component:
@@ -73,25 +64,6 @@ def swatch(color: str) -> Component:
 
 def marked(symbol: str, text: str) -> list[Component | str]:
     return [icon(symbol), text]
-
-
-def table(
-    frame: pd.DataFrame,
-    caption: str,
-    sortable: bool = True,
-    classes: pd.DataFrame | None = None,
-    total: int = 0,
-) -> Component:
-    """`classes` gives each cell a CSS class. `total` counts the rows, if some were cut already."""
-    shown = frame.head(MAX_ROWS).astype(object)
-    return Table(
-        caption=caption,
-        columns=[str(column) for column in frame.columns],
-        rows=[[str(cell) for cell in row] for row in shown.where(shown.notna(), "").to_numpy()],
-        classes=None if classes is None else classes.head(MAX_ROWS).to_numpy().tolist(),
-        total=total or len(frame),
-        sortable=sortable,
-    )
 
 
 def empty(title: str, text: str, *actions: Component, symbol: str = "info") -> Component:

@@ -173,30 +173,3 @@ def _ids(parameter: Any, at: Any) -> tuple[dict[str, Any], dict[str, Any]]:
 def _listed(options: Options) -> Any:
     """As a list, since a browser would sort the keys of a mapping that look like numbers."""
     return [{"value": value, "label": label} for value, label in options.items()]
-
-
-class Native(Component):
-    """A native control, drawn by the function of the same name in assets/controls.js.
-
-    With an `id` instead of a `name`, its `value` is an ordinary callback input.
-    """
-
-    _namespace = "speeddash"
-
-    def __init__(self, **props: Any) -> None:
-        self._type = type(self).__name__
-        self._prop_names = list(props)
-        self._valid_wildcard_attributes = []
-        super().__init__(**props)
-
-
-class Select(Native):
-    """`options` are [value, text] pairs, and `label` is the accessible name."""
-
-
-class Entry(Native):
-    """A box for text or a number (`type`), taken on Enter or on leaving it."""
-
-
-class Toggles(Native):
-    """A button for each of `options`. Where `value` is a list, several can be on."""
