@@ -12,6 +12,8 @@ from speeddash.responses import Note
 
 MANY_OVER = 0.05
 """With this share clearly over the limit, it was not the limit in force."""
+OTHER_UNIT = 0.05
+"""Typical times below this part of the limit point to a wrong unit."""
 OTHER_LIMIT = 0.85
 """Times that pile up below this part of the limit point to a shorter one."""
 
@@ -23,6 +25,11 @@ def doubts(sample: Sample, estimates: Estimates) -> Iterator[str]:
         yield (
             f"{over:.0%} of examinees took clearly longer than the limit, so it was not in force. "
             "Check the minutes and mark any extra time. The Plan view shows what it would do."
+        )
+    if (typical := np.nanmedian(1 - clock.left)) < OTHER_UNIT:
+        yield (
+            f"A typical examinee used only {typical:.1%} of the limit, as if the times or the limit "
+            "were in another unit. Check the minutes, and the unit in which the times were read."
         )
     pile = proposed_limit(data)
     hardly_reached = (clock.tier == AT_LIMIT).sum() < MANY_OVER * data.included.sum()

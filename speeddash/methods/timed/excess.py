@@ -8,9 +8,6 @@ import numpy as np
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.methods.timed.clock import IN_HAND
 
-MOST_ROWS, ROUNDS = 3000, 60
-POOLING = 10
-"""A group's weights lean toward those of all groups as if by so many examinees."""
 PASSED_KINDS = 1, 2, 4, 8
 """Examinees are compared within these ranges of the number of items passed over."""
 CAUTION = np.array([0.5, 2.0, -1.5])[:, None]
@@ -18,21 +15,6 @@ CAUTION = np.array([0.5, 2.0, -1.5])[:, None]
 takes a little too, since an excess is never counted as negative."""
 MISFIT = np.array([0.01, 0.03, 0.0])[:, None]
 """Likewise, the share of ordinary records near the limit that may pass for each other kind."""
-
-
-def posterior(likelihood: Floats, tier: Ints, group: Ints) -> Floats:
-    """(examinees, accounts), with the accounts' weights estimated in each tier of each group."""
-    result, size = np.empty_like(likelihood), likelihood.shape[1]
-    even = np.r_[0.5, np.full(size - 1, 0.5 / (size - 1))]
-    for level in np.unique(tier):
-        pooled = _weights(likelihood[tier == level], even, 1)
-        part = np.where(tier == level, group * (level != IN_HAND), -1)
-        labels = np.unique(part[part >= 0])
-        for label in labels:
-            own = likelihood[part == label]
-            own = own * (pooled if len(labels) == 1 else _weights(own, pooled, POOLING))
-            result[part == label] = own / own.sum(axis=1, keepdims=True)
-    return result
 
 
 def blamed(kinds: Floats, tier: Ints, group: Ints) -> Floats:
@@ -61,12 +43,3 @@ def passed_over(count: Ints, stopped: Bools, tier: Ints, group: Ints) -> Floats:
     counted = (kind > 0) | (tier == IN_HAND) | ~stopped
     kinds = np.eye(len(PASSED_KINDS) + 1, dtype=np.float32)[kind] * counted[:, None]
     return blamed(kinds, tier, group)[:, np.arange(len(kind)), kind]
-
-
-def _weights(likelihood: Floats, prior: Floats, strength: float) -> Floats:
-    """The mixture's weights by EM."""
-    sample, weights = likelihood[:: -(-len(likelihood) // MOST_ROWS)], prior.astype(np.float32)
-    for _ in range(ROUNDS):
-        counts = weights * ((1 / (sample @ weights + 1e-30)) @ sample) + strength * prior
-        weights = (counts / counts.sum()).astype(np.float32)
-    return weights

@@ -26,6 +26,8 @@ from speeddash.simulation.clock import simulate
 
 NEED_ERROR = 0.1, 0.25
 """The relative error of the time needed beyond the limit: with every item's time, and without."""
+NOBODY = 0.1
+"""A share that amounts to less than this part of one examinee is none."""
 NEARLY_ALL = 0.9
 """With this share finishing at the limit, the time used says nothing about who needed it."""
 
@@ -114,6 +116,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
     doubt = np.random.default_rng(seed + 1).standard_normal((DRAWS, 1, 1))
     reach = np.hypot(np.where(doubt > 0, most - likely, likely - least) / Z, each.std(axis=0))
     draws = np.clip(likely + sampling + doubt * reach, 0, 1).astype(np.float32)
+    draws[draws < NOBODY / groups.cell_size[:, None]] = 0
     progress(0.4, "Measuring the items' errors")
     own = estimates.abilities
     return Uncertainty(draws, own.worked(sample).errors(own.corrected) if own else None)

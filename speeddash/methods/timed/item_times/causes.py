@@ -9,6 +9,7 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.methods.timed import excess
 from speeddash.methods.timed.clock import AT_LIMIT, LAST_MOMENT, LEANINGS, Clock, out_of_time
+from speeddash.methods.timed.item_times import mixture
 from speeddash.methods.timed.item_times.kernels import (
     HASTES,
     HURRIED,
@@ -67,7 +68,7 @@ class Causes:
     @cached_property
     def pace(self) -> Floats:
         """(leanings, examinees, accounts) the chance that time made the pace what each says."""
-        posterior = excess.posterior(self.signs.likelihood, self.tier, self._group)
+        posterior = mixture.posterior(self.signs.likelihood, self.tier, self._group)
         kinds = posterior @ np.eye(KIND.max() + 1, dtype=np.float32)[KIND]
         return posterior * excess.blamed(kinds, self.tier, self._group)[:, :, KIND]
 

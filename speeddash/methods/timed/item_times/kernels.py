@@ -14,7 +14,7 @@ STARTS, RESUMES = 0.005, 0.1
 
 STEP, NODES = 0.15, 24
 """The lattice of log paces, about each examinee's own mean."""
-ONSETS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9])
+ONSETS = np.array([0.2, 0.27, 0.34, 0.41, 0.48, 0.56, 0.66, 0.78, 0.9])
 """The shares of the answers after which hurrying may begin."""
 HASTES = np.array([1, 2, 3, 4, 5, 6, 8, 11])
 """The falls in log time that it may bring, in steps of the lattice."""

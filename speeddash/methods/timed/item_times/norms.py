@@ -138,7 +138,7 @@ def refitted(times: Times, norms: Norms, trust: Floats) -> Norms:
     for _ in range(3):
         rest = log - times.at(usual) - drift * times.place
         count = robust.sum(axis=1, keepdims=True)
-        slowness = (rest * robust).sum(axis=1, keepdims=True) / (count + 1)
+        slowness = (rest * robust).sum(axis=1, keepdims=True) / (count + 0.1)
         slowness -= np.average(slowness, weights=count + 1e-9)
         own = log - slowness - drift * times.place
         # An item that nobody reached is most like the last ones that were.

@@ -16,7 +16,7 @@ from speeddash.methods.timed.item_times.spoiled import forced, hurrying
 from speeddash.methods.timed.unhurried import Unhurried
 from speeddash.responses import ANSWERED, NOT_REACHED
 
-UNEVENNESS = np.array([0.25, 0.1, 0.4])[:, None]
+UNEVENNESS = np.array([0.27, 0.17, 0.4])[:, None]
 """For each leaning, the SD of an item's fall in log time, as a part of the examinee's mean fall."""
 HALVED = ndtr((HASTE + np.log(ENOUGH)) / (UNEVENNESS * HASTE + 1e-9))
 """(leanings, accounts) the chance that a hurried item got too little of the time that it needed."""
