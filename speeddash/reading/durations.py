@@ -45,13 +45,16 @@ def form_of(column: Column) -> str:
     return SPAN if form == PAIR and SPAN in forms else form
 
 
-def parsed(column: Column) -> Floats:
-    """(rows,) each cell as a number: NaN for a blank, or `UNREADABLE`. Dates are float64."""
+def parsed(column: Column, thousands: bool = False) -> Floats:
+    """(rows,) each cell as a number: NaN for a blank, or `UNREADABLE`. Dates are float64.
+
+    thousands: whether `1,250` is over a thousand, where nothing else in the column says.
+    """
     texts, form = pd.Series(column.values, dtype=str).str.strip(), form_of(column)
     if form == DATE:
         values = _dates(texts)
     elif form == NUMBER:
-        values = _numbers(texts)
+        values = _numbers(texts, thousands)
     else:
         values = np.array([_seconds(cells.tidy(text).lower()) for text in texts], dtype=float)
     for code in np.flatnonzero(~np.isfinite(values)):
@@ -76,11 +79,10 @@ def _form(text: str) -> str:
     return PAIR if re.fullmatch(r"\d+:[\d.,]+", text) else SPAN
 
 
-def _numbers(texts: pd.Series) -> Floats:
-    # Commas part thousands if all stand before three digits, and smaller numbers go without.
+def _numbers(texts: pd.Series, thousands: bool) -> Floats:
     commas = texts.str.contains(",", regex=False)
     grouped = texts[commas].str.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?").all()
-    grouped = grouped and texts.str.contains(r"\.|,.*,|^\d{3}$").any()
+    grouped = grouped and (thousands or texts.str.contains(r"\.|,.*,").any())
     texts = texts.str.replace(",", "" if grouped else ".")
     values = pd.to_numeric(texts, errors="coerce").to_numpy(float, copy=True)
     # A run of nines above every other value is a code for "missing".

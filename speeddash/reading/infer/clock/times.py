@@ -66,13 +66,14 @@ def _time_used(
     named, ends = by_role["time used"], [*by_role["start"][:1], *by_role["end"][:1]]
     if named:
         columns = _by_section(named, draft.schema.items) or [max(named, key=_is_total)]
-        used = np.column_stack([durations.parsed(column) for column in columns])
+        small = (columns[0].unit or durations.unit_in(columns[0].name)) not in ("minutes", "hours")
+        used = np.column_stack([durations.parsed(column, small) for column in columns])
         why = "Another column has the time used."
     elif len(ends) == 2:
         columns, used = ends, durations.between(*map(durations.parsed, ends))[:, None]
         why = "It is the same span for everyone, and so not the time used."
-        if durations.form_of(ends[0]) == durations.SPAN:
-            used[used < 0] += 86_400  # The clock went past midnight.
+        if (form := durations.form_of(ends[0])) in (durations.SPAN, durations.PAIR):
+            used[used < 0] += 1440 * (60 if form == durations.SPAN else 1)  # Past midnight.
         columns = columns if len(np.unique(used[used > 0])) > 1 else []
     else:
         columns, why = [], "The time used needs both a start and an end."

@@ -43,8 +43,8 @@ def apply_map(draft: Draft, layout: Layout, people: People, entries: Sequence[En
     edited = draft.known(draft.choices.item_edits, names, "item", "item_edits")
     edits = {names[at]: draft.choices.item_edits[name] for name, at in edited.items()}
     facts: dict[str, dict[str, Any]] = defaultdict(dict)
-    for entry in entries[::-1]:
-        facts[entry.item] |= _facts(entry.stated, entry.place)
+    for entry in entries:
+        facts[entry.item] = _facts(entry.stated, entry.place) | facts[entry.item]
     for name, stated in edits.items():
         facts[name] |= _facts(stated, f"the edits to item '{name}'")
     items = [replace(item, **facts[item.name]) for item in layout.items]

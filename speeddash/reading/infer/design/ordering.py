@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from speeddash.arrays import Floats, Ints
+from speeddash.arrays import Bools, Floats, Ints
 from speeddash.errors import InputError
 from speeddash.reading import cells
 from speeddash.reading.choices import Question
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import evenly
+from speeddash.reading.infer.design.own_orders import is_drawn
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.thresholds import SAMPLE, SURE_Z
 from speeddash.reading.layout import Design, Item, Layout
@@ -48,7 +49,7 @@ def _reordered(layout: Layout, order: Sequence[int] | Ints) -> Layout:
     return replace(layout, items=[layout.items[index] for index in order], shown=shown)
 
 
-def _doubt(draft: Draft, layout: Layout, by_number: Sequence[int]) -> bool:
+def _doubt(draft: Draft, layout: Layout, by_number: list[int]) -> bool:
     """Whether the blanks show that the test ran by item number. Where they cannot tell, ask."""
     names = [item.name for item in layout.items]
     stems = len(set(map(stem, names)))
@@ -66,7 +67,12 @@ def _doubt(draft: Draft, layout: Layout, by_number: Sequence[int]) -> bool:
         f"The items {'look sorted as text' if as_text else 'are not in number order'} "
         f"({listed(names[max(first - 1, 0) :][:3])} come in that order)"
     )
-    lead = _lead_of_numbers(layout, by_number)
+    filled = _filled(layout)
+    if is_drawn(filled.T):
+        return False
+    # In standard errors, how many more examinees' blanks make a longer ending by number.
+    signs = np.sign(filled[by_number][::-1].argmax(axis=0) - filled[::-1].argmax(axis=0))
+    lead = signs.sum() / np.sqrt(max(np.count_nonzero(signs), 1))
     if draft.choices.sort_items is None and as_text and lead > SURE_Z:
         draft.note(
             f"{seen}. The blanks show that the test ran by item number, so they are read so."
@@ -83,17 +89,13 @@ def _doubt(draft: Draft, layout: Layout, by_number: Sequence[int]) -> bool:
     return False
 
 
-def _lead_of_numbers(layout: Layout, by_number: Sequence[int]) -> float:
-    """In standard errors, how many more examinees' blanks make a longer ending by number."""
+def _filled(layout: Layout) -> Bools:
+    """(items, some examinees)"""
     rows, filled = evenly(len(layout.table), SAMPLE), []
     for item in layout.items:
         own = item.answers.translate({w: w not in cells.BLANKS for w in item.answers.tally}, bool)
         filled.append(item.spread(own, len(layout.table))[rows])
-    now, numbered = (
-        np.array(filled)[order][::-1].argmax(axis=0) for order in (slice(None), by_number)
-    )
-    signs = np.sign(numbered - now)
-    return float(signs.sum() / np.sqrt(max(np.count_nonzero(signs), 1)))
+    return np.array(filled)
 
 
 def wanted(draft: Draft, layout: Layout) -> list[Item]:

@@ -172,7 +172,9 @@ def with_times(layout: Layout, series: Sequence[Marked]) -> Layout:
 
 def item_times(column: Column, start: Column | None, mark: str) -> Floats:
     """Durations, or readings of which each less the one before is a duration."""
-    values = durations.parsed(column)
+    values = durations.parsed(
+        column, (column.unit or durations.unit_in(mark)) in ("", "milliseconds")
+    )
     if start is not None:
         return durations.between(durations.parsed(start), values)
     # An item lasts until the next one opens, so such readings are counted backwards.

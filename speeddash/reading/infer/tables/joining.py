@@ -43,6 +43,11 @@ def join_tables(
         table = replace(table, columns=table.columns[:-1] if table.parts else table.columns)
         timed = others[first] == "times" or holds_times(table)
         if (link := _link(layout, table, sure=timed or bool(others[first]))) is None:
+            names = [item.name for item in layout.items]
+            if timed and (
+                marked_series(table.columns) or matched([c.name for c in table.columns], names)
+            ):
+                left[first] = "times"
             continue
         who, columns = link
         before = layout
