@@ -1,6 +1,6 @@
-"""Time and memory of reading, beside a bare `pandas.read_csv`, and the speed of refusals.
+"""Time and memory of reading, and the speed of refusals, as the table of docs/speed.md.
 
-python -m benchmarks.reading [--rows 100000]
+python -m benchmarks.reading [--rows 100000] [--seed N]
 """
 
 import argparse
@@ -9,7 +9,6 @@ import resource
 import sys
 import tempfile
 import time
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +18,10 @@ import pyreadstat
 from speeddash import InputError, read
 from speeddash.reading.files import limits
 
-MEMORY_CAP, TIME_CAP = 3_000_000_000, 60
+TIME_CAP, BLOCK = 120, 5_000
 
 
-def study(rows: int, items: int) -> pd.DataFrame:
-    rng = np.random.default_rng(0)
+def study(rng: np.random.Generator, rows: int, items: int) -> pd.DataFrame:
     scores = (rng.random((rows, items), dtype=np.float32) < 0.6).astype(np.float32)
     reached = np.where(rng.random(rows) < 0.3, rng.integers(items // 2, items, rows), items)
     scores[np.arange(items) >= reached[:, None]] = np.nan
@@ -33,24 +31,36 @@ def study(rows: int, items: int) -> pd.DataFrame:
     return frame
 
 
-def write_csv(path: Path, rows: int, items: int, signs: tuple[str, str] = ("0", "1")) -> Path:
+def write_wide(path: Path, block: pd.DataFrame, rows: int) -> Path:
     """Repeats a block of answers under new ids, since writing takes longer than reading."""
-    block = study(min(rows, 10_000), items)
-    cells = np.array([*signs, ""])[block.iloc[:, 2:].fillna(2).to_numpy(dtype=int)]
-    lines = [",".join([limit, *row]) for limit, row in zip(block["limit"], cells, strict=True)]
+    header, *lines = block.drop(columns="id").to_csv(index=False, float_format="%g").splitlines()
     with path.open("w") as file:
-        file.write(",".join(block.columns) + "\n")
+        file.write(f"id,{header}\n")
         file.writelines(f"S{n:07},{lines[n % len(lines)]}\n" for n in range(rows))
     return path
 
 
-def best(work, repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def write_long(
+    path: Path, rng: np.random.Generator, rows: int, bank: int, items: int = 170
+) -> Path:
+    """Each candidate has their own items from the bank, and no row for those not reached."""
+    key, tails = rng.integers(4, size=bank), []
+    for _ in range(min(rows, BLOCK)):
+        own = rng.permutation(bank)[
+            : rng.integers(items // 2, items) if rng.random() < 0.3 else items
+        ]
+        chosen = np.where(rng.random(len(own)) < 0.6, key[own], rng.integers(4, size=len(own)))
+        cells = zip(own, chosen.tolist(), key[own].tolist(), rng.lognormal(3.8, 0.5, len(own)), strict=True)
+        tails.append(
+            [
+                f",180,IT{item:04},{at},{'ABCD'[one]},{'ABCD'[right]},{one == right:d},{took:.1f}\n"
+                for at, (item, one, right, took) in enumerate(cells, 1)
+            ]
+        )
+    with path.open("w") as file:
+        file.write("CandidateID,TimeLimit,ItemID,Sequence,Response,Key,Score,ItemTime\n")
+        file.writelines(f"C{n:07}".join(["", *tails[n % len(tails)]]) for n in range(rows))
+    return path
 
 
 def peak_megabytes() -> float:
@@ -58,76 +68,78 @@ def peak_megabytes() -> float:
     return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def _measure(path: Path, capped: bool) -> tuple[float, float, str]:
-    if capped:
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    start, outcome = time.perf_counter(), "read"
+def _measure(path: Path, key: str | None) -> tuple[float, float, str]:
+    start, outcome = time.perf_counter(), "Read"
     try:
-        read(path)
+        read(path, key)
     except InputError as error:
-        outcome = str(error).split(". ")[0]
+        outcome = "Refused" if isinstance(error, limits.TooLarge) else str(error)
     return time.perf_counter() - start, peak_megabytes(), outcome
 
 
-def alone(path: Path, capped: bool = False) -> tuple[float, float, str]:
-    """Seconds, peak MB and the outcome of one reading in a new process (Linux and macOS)."""
+def report(what: str, path: Path, key: str | None = None) -> None:
+    """One reading in a new process (Linux and macOS), as a row of the table."""
     with multiprocessing.get_context("forkserver").Pool(1) as pool:
-        return pool.apply_async(_measure, (path, capped)).get(TIME_CAP)
+        seconds, peak, outcome = pool.apply_async(_measure, (path, key)).get(TIME_CAP)
+    size = path.stat().st_size / 1e6
+    print(f"| {what} | {size:,.0f} | {outcome} | {seconds:.1f} | {peak:,.0f} |", flush=True)
+    path.unlink()
 
 
-def sizes(folder: Path, rows: int) -> None:
-    path = write_csv(folder / "wide.csv", rows, 60)
-    bare, ours = best(lambda: pd.read_csv(path)), best(lambda: read(path))
-    print(f"{rows:,} x 60 CSV: {ours:.2f} s; pandas {bare:.2f} s; target {2 * bare + 0.5:.2f} s")
-    for items, signs in ((60, ("0", "1")), (100, ("0", "1")), (100, ("0.0", "1.0"))):
-        seconds, peak, _ = alone(write_csv(path, 10 * rows, items, signs))
-        print(
-            f"{10 * rows:,} x {items} CSV of {signs[1]}s ({path.stat().st_size / 1e6:.0f} MB): "
-            f"{seconds:.1f} s, {seconds / ours:.1f} times the first; peak {peak:,.0f} MB"
+def sizes(folder: Path, rng: np.random.Generator, rows: int) -> None:
+    path, block = folder / "responses.csv", study(rng, min(rows, BLOCK), 60)
+    report(f"{rows:,} x 60, CSV", write_wide(path, block, rows))
+    times = pd.DataFrame(
+        rng.lognormal(3.8, 0.5, (len(block), 60)).round(1), columns=block.columns[2:]
+    )
+    report(
+        f"{rows:,} x 60 with item times",
+        write_wide(path, block.join(times.add_suffix("_seconds")), rows),
+    )
+    report(f"{10 * rows:,} x 100, CSV", write_wide(path, study(rng, len(block), 100), 10 * rows))
+    for bank, how in (
+        (170, "shuffled"),
+        (limits.MAX_ITEMS, f"from a bank of {limits.MAX_ITEMS:,}"),
+    ):
+        report(
+            f"{rows:,} x 170 {how}, a row an answer, with times", write_long(path, rng, rows, bank)
         )
 
 
-def kinds(folder: Path, rows: int) -> None:
-    frame = study(rows, 60)
-    scores = frame.iloc[:, 2:]
-    letters = np.array(["B", "A", " "])[scores.fillna(2).to_numpy(dtype=int)]
+def kinds(folder: Path, rng: np.random.Generator, rows: int) -> None:
+    frame = study(rng, rows, 60)
+    letters = np.array(["B", "A", " "])[frame.iloc[:, 2:].fillna(2).to_numpy(dtype=int)]
     frame.to_excel(folder / "wide.xlsx", index=False)
+    frame.to_parquet(folder / "wide.parquet")
     pyreadstat.write_sav(frame, folder / "wide.sav")
-    long = frame.melt(["id", "limit"], var_name="item", value_name="score").dropna()
-    long.assign(position=long["item"].str[1:]).to_csv(folder / "long.csv", index=False)
-    pd.DataFrame(letters, columns=scores.columns).to_csv(folder / "raw.csv", index=False)
     lines = (f"{n:<8}{''.join(row)}\n" for n, row in enumerate(letters))
     (folder / "strings.dat").write_text("".join(lines))
-    sources = {"DataFrame of scores": scores, "DataFrame with ids and groups": frame}
-    for name in ("raw.csv", "strings.dat", "long.csv", "wide.sav", "wide.xlsx"):
-        sources[name] = folder / name
-    for name, source in sources.items():
-        key = "A" * 60 if name in ("raw.csv", "strings.dat") else None
-        seconds = best(lambda source=source, key=key: read(source, key))
-        print(f"{rows:,} x 60, {name}: {1000 * seconds:,.0f} ms")
+    report(f"{rows:,} x 60, strings of answers", folder / "strings.dat", "A" * 60)
+    for ending, name in (("parquet", "Parquet"), ("sav", "SPSS"), ("xlsx", "Excel")):
+        report(f"{rows:,} x 60, {name}", folder / f"wide.{ending}")
 
 
-def refusals(folder: Path) -> None:
-    with (folder / "bytes.csv").open("wb") as file:
+def refusals(folder: Path, rng: np.random.Generator) -> None:
+    path = folder / "large.csv"
+    with path.open("wb") as file:
         file.truncate(limits.MAX_BYTES + 10**7)
-    with (
-        zipfile.ZipFile(folder / "packed.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
-        book.open("xl/worksheets/sheet1.xml", "w") as sheet,
-    ):
-        for _ in range(limits.MAX_BYTES // 10**7 + 1):
-            sheet.write(bytes(10**7))
-    write_csv(folder / "examinees.csv", limits.MAX_EXAMINEES + 100, 40)
-    write_csv(folder / "items.csv", 200_000, limits.MAX_ITEMS + 1)
-    for name in ("bytes.csv", "packed.xlsx", "examinees.csv", "items.csv"):
-        seconds, peak, outcome = alone(folder / name, capped=True)
-        print(f"{seconds:.1f} s, peak {peak:,.0f} MB: {outcome}")
+    report("Too many bytes", path)
+    report(
+        "Too many examinees", write_wide(path, study(rng, BLOCK, 40), limits.MAX_EXAMINEES + 100)
+    )
+    report("Too many items", write_wide(path, study(rng, 100, limits.MAX_ITEMS + 1), 20_000))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    rows = parser.parse_args().rows
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--no-refusals", action="store_true", help="they are always full size")
+    given = parser.parse_args()
+    random = np.random.default_rng(given.seed)
+    print("| File | MB | Outcome | Seconds | Peak MB |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        sizes(Path(scratch), rows)
-        kinds(Path(scratch), rows // 5)
-        refusals(Path(scratch))
+        sizes(Path(scratch), random, given.rows)
+        kinds(Path(scratch), random, given.rows // 5)
+        if not given.no_refusals:
+            refusals(Path(scratch), random)

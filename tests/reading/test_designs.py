@@ -207,7 +207,7 @@ def test_different_items_under_the_same_headings(saved):
 
 def test_a_harsh_limit_is_not_taken_for_different_items():
     sitting = simulate(examinees=2000, items=30, short=0.1, habits="hurry", seed=11)
-    tight = sitting.under(0.6 * sitting.limit[0] / 60)
+    tight = sitting.under(0.6 * sitting.limit[0])
     table = pd.concat(
         [sitting.frame().assign(limit=50), tight.frame().assign(limit=30)], ignore_index=True
     )

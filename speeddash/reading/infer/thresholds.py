@@ -81,6 +81,8 @@ FAR_MORE = 5
 """A count that is so many times its neighbours' stands out."""
 OTHER_ITEMS = 0.3
 """Where two groups' difficulties correlate below 1 less this, their items differ."""
+LEAST_SHIFT = 0.4
+"""And their difficulties differ with at least this standard deviation, in logits."""
 TAILORED = 0.25
 """In an adaptive test, the next item tells this share of the variance of the score so far."""
 SHORTEST_SECTION, MOST_SECTIONS = 5, 10

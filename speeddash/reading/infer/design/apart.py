@@ -15,6 +15,7 @@ from speeddash.reading.infer.shapes.parts import cross, firsts
 from speeddash.reading.infer.thresholds import (
     CROWD,
     FAR_MORE,
+    LEAST_SHIFT,
     MAJORITY,
     MOST_FORMS,
     MOST_KEYS,
@@ -111,6 +112,8 @@ def _differ(data: Responses, level: Ints, hurried: bool) -> bool:
             noise = (1 / (pair * (1 - pair) * [counts[0][both], count[both]])).sum(axis=0).mean()
             one, two = np.log(pair / (1 - pair))
             gap = one - two - np.polyval(np.polyfit(both, one - two, int(hurried)), both)
-            if gap.var() > max(FAR_MORE * noise, noise + OTHER_ITEMS * (one.var() + two.var())):
+            if gap.var() > max(
+                FAR_MORE * noise, noise + OTHER_ITEMS * (one.var() + two.var()), LEAST_SHIFT**2
+            ):
                 return True
     return False
