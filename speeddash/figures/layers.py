@@ -17,10 +17,12 @@ def layers(theme: Theme, line: Line, rows: pd.DataFrame, curve: pd.DataFrame) ->
     they do not count against the limit.
     """
     ink, everywhere = theme.palette.ink, _kinds(curve)
+    # Over several panels, a legend that named the band too would wrap onto their titles.
+    alone = len(rows) >= len(curve)
     traces, base = [], np.zeros(len(rows))
     if line.banded:
         interval = band(Line("", Style(theme.palette.muted), line.x, line.y, line.low, line.high))
-        traces.append(interval | {"name": "95% band", "showlegend": True, "legendrank": 1001})
+        traces.append(interval | {"name": "95% band", "showlegend": alone, "legendrank": 1001})
     for (name, share), color in zip(_kinds(rows).items(), theme.palette.kinds, strict=True):
         if everywhere[name].max() >= VISIBLE:
             layer = band(Line(name, Style(color), line.x, share, base, base + share), 0.85)

@@ -52,7 +52,9 @@ def panel_chart(
             "domain": [left, min(left + wide - x_gap, 1)],
             "anchor": f"y{n}",
             "showticklabels": place + columns >= len(labels),
-            "nticks": 4 if theme.narrow else {1: 9, 2: 6}.get(columns, 4),
+            "nticks": 4
+            if theme.narrow
+            else {1: 9, 2: 6}.get(columns, 4 if theme.large or rows == 1 else 3),
             "tickangle": 0,
         }
         layout[f"yaxis{n}"] = (y_axis | shared) | {

@@ -9,7 +9,7 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.views import VIEWS, everything
 from speeddash.findings.words import paragraph
-from speeddash.findings.write_up import write_up
+from speeddash.findings.write_up import recommendation
 from speeddash.review.review import Review
 
 TITLE, DESIGN, RECOMMENDATION = "title", "design", "recommendation"
@@ -145,7 +145,7 @@ def _warnings(review: Review, finding: Finding) -> tuple[str, ...]:
 
 def _recommendation(review: Review, display: Display, deck: Deck) -> Slide:
     """The presenter's words never stand alone: what the review found is said beneath them."""
-    found = write_up(review, display)[RECOMMENDATION]
+    found = recommendation(review, display)
     if own := [line.strip() for line in deck.recommendation.splitlines() if line.strip()]:
         headline, lines, detail = own[0], own[1:], f"The review found: {found.sentence}"
     else:
