@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from speeddash.examples import EXAMPLES
+from speeddash.simulation.clock import simulate
 from tests.browser.studies import sectioned, three_limits, timed, write_study
 from tests.servers import Server
 
@@ -127,6 +128,25 @@ def test_times_propose_their_limit_and_then_judge_it(reviewing):
     expect(page.locator("#card-plan header")).not_to_have_text(before)
 
 
-def test_sections_have_one_table_and_their_own_minutes(dashboard, tmp_path):
+def test_sections_are_confirmed_timed_and_planned(dashboard, tmp_path):
     sectioned().to_csv(tmp_path / "battery.csv", index=False)
-    dashboard.upload(tmp_path / "battery.csv")
+    dashboard.upload(tmp_path / "battery.csv").press("Yes, each was timed").press("See the verdict")
+    page = dashboard.press("Yes").press("Yes, 19 minutes").page
+    dashboard.type("Minutes allowed for Maths", 45)
+    assert dashboard.conditions() == {"Maths · 45 min": "Meets", "Reading · 19 min": "Fails"}
+    expect(page.locator(".lead h2")).to_contain_text("Reading")
+    expect(dashboard.choose("Section", "Maths").page.locator("#card-curves")).to_contain_text(
+        "Maths"
+    )
+
+    dashboard.view("Plan").page.get_by_role("slider", name="Minutes for Reading").press("End")
+    expect(page.locator("#card-plan-sections")).to_contain_text("With")
+    assert "plan_minutes:Reading" in dashboard.settled().address
+
+
+def test_total_times_alone_are_judged(reviewing):
+    sitting = simulate(examinees=300, items=30, minutes=80)
+    dashboard = reviewing(sitting.frame(time_used=True)[["id", "Duration (in seconds)"]])
+    assert dashboard.type("Minutes allowed", 80).conditions() == {"All examinees": "Meets"}
+    expect(dashboard.page.locator("#card-curves .chart")).to_contain_text("Minutes used")
+    expect(dashboard.page.get_by_role("navigation")).not_to_contain_text("Items")

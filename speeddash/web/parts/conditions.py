@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -28,11 +29,24 @@ def conditions(page: Page, found: list[Row]) -> Component:
     colors, lost = display.colors(review.with_units), any(row.lost for row in found)
     bodies = []
     for section, own in groupby(found, lambda row: row.section):
-        lines = [_line(row, colors.get(row.label, ""), scales, lost, review) for row in own]
-        heading = html.Tr(html.Th(section, colSpan=4 + lost, scope="rowgroup"), className="section")
-        bodies.append(html.Tbody([heading if section and len(colors) > 1 else None, *lines]))
+        title, apart = _title(review, section), bool(section) and len(colors) > 1
+        heading = html.Tr(html.Th(title, colSpan=4 + lost, scope="rowgroup"), className="section")
+        lines = [
+            _line(row, row.name if apart or not section else title, colors, scales, lost, review)
+            for row in own
+        ]
+        bodies.append(html.Tbody([heading if apart else None, *lines]))
     parts = [_head(display.tolerance, lost), *bodies, _tolerance(display.tolerance, lost)]
-    return html.Table(parts, className=f"conditions {'roomy' if len(found) <= ROOMY else 'dense'}")
+    size = "dense" if len(found) > ROOMY else "roomy" if len(found) > 1 else "roomy single"
+    return html.Table(parts, className=f"conditions {size}")
+
+
+def _title(review: Review, section: str) -> str:
+    """A section's name, with its limit if everyone had the same."""
+    sample = review.sections[section].sample if section else None
+    limits = np.unique(sample.minutes[sample.data.included]) if sample else []
+    known = len(limits) == 1 and np.isfinite(limits[0])
+    return f"{section} · {limits[0]:g} min" if known else section
 
 
 def _head(tolerance: Tolerance, lost: bool) -> Component:
@@ -47,10 +61,11 @@ def _head(tolerance: Tolerance, lost: bool) -> Component:
     return html.Thead([html.Tr(upper), html.Tr(lower)])
 
 
-def _line(row: Row, color: str, scales: list[float], lost: bool, review: Review) -> Component:
-    alone = row.section and not review.settings.by
-    text = row.section if alone else row.name
-    name = html.Span([swatch(color), text], className="name" + " long" * (len(text) > ONE_LINE))
+def _line(
+    row: Row, text: str, colors: dict[str, str], scales: list[float], lost: bool, review: Review
+) -> Component:
+    dot = swatch(colors[row.label]) if len(colors) > 1 and row.label in colors else None
+    name = html.Span([dot, text], className="name" + " long" * (len(text) > ONE_LINE))
     badge = html.Span(marked(SYMBOLS[row.outcome], row.outcome.capitalize()), className="badge")
     cells = [
         html.Th([name, html.Small(f"{row.n:,} examinees")], scope="row"),

@@ -29,7 +29,7 @@ WITH_CONTROLS: dict[str, Callable[[Page], list[Component]]] = {
 """Any other view is a card for each of its findings."""
 JUDGING = ("verdict", "plan")
 """The views that can clear a limit."""
-OF_ANSWERS = ("items", "scores")
+OF_ANSWERS = ("who", "items", "scores")
 """The views that a file with nothing but total times has no use for."""
 ANY_LIMIT = 60.0
 """Tells whether a model refuses only for want of the minutes."""
@@ -54,18 +54,19 @@ def refusal(page: Page) -> Component | None:
     if not (reason := suitability.refusal(page.data, page.settings)):
         return None
     chosen, suited = page.settings.model, advice(page.address, page.data, page.usual).model
-    ways = []
+    other = controls.go(f"Use the {METHODS[suited].label} model", "primary", model=suited)
+    ways = [other] if suited != chosen else []
+    title, symbol = f"The {METHODS[chosen].label} model cannot answer here", "warn"
     if not suitability.refusal(page.data, replace(page.settings, minutes=ANY_LIMIT)):
-        ways.append(questions.limit(page) or controls.toolbar(*minutes(page)))
-    if suited != chosen:
-        ways.append(controls.go(f"Use the {METHODS[suited].label} model", "primary", model=suited))
-    title = f"The {METHODS[chosen].label} model cannot answer here"
-    return html.Div(empty(title, reason, *ways, symbol="warn"), role="alert")
+        title, symbol = "What was the time limit?", "clock"
+        ways.insert(0, questions.limit(page, needed=True) or controls.toolbar(*minutes(page)))
+    return html.Div(empty(title, reason, *ways, symbol=symbol), role="alert")
 
 
 def render(page: Page) -> list[Component | None]:
-    asked = questions.order(page) if page.view in JUDGING else None
-    view = [asked] if asked else WITH_CONTROLS.get(page.view, answers)(page)
+    if page.view in JUDGING and (asked := questions.order(page)):
+        return [asked]
+    view = WITH_CONTROLS.get(page.view, answers)(page)
     return [questions.limit(page), _cautions(page.review), *view]
 
 

@@ -46,7 +46,9 @@ def _minutes(chosen: dict[str, Choice]) -> list[Component]:
     ]
 
 
-def _items(page: Page, chosen: Choice) -> Component:
+def _items(page: Page, chosen: Choice) -> Component | None:
+    if len(page.part.data.items) < 2:
+        return None
     within = f" of {page.part.section}" if page.data.timed_sections else ""
     if not chosen.by_name:
         ends = chosen.lengths[0], chosen.lengths[-1]

@@ -51,14 +51,17 @@ def order(page: Page) -> Component | None:
     return empty(title, why, *ways, symbol="question")
 
 
-def limit(page: Page) -> Component | None:
-    """Times can judge a limit only once it is known. Where they pile up, that is proposed."""
+def limit(page: Page, needed: bool = False) -> Component | None:
+    """Times can judge a limit only once it is known. Where they pile up, that is proposed.
+
+    Unless the limit is `needed`, the user can say that they do not know it.
+    """
     unknown = {
         name: sample.data
         for name, sample in sections(page).items()
         if sample.data.time_used is not None and np.isnan(sample.minutes).all()
     }
-    if not unknown or "limit" in page.address:
+    if not unknown or ("limit" in page.address and not needed):
         return None
     several, ways, piles, ends = bool(page.data.timed_sections), [], {}, []
     for name, data in unknown.items():
@@ -72,5 +75,6 @@ def limit(page: Page) -> Component | None:
     if piles:
         text = f"Many examinees' times end at {words.listed(ends)}. Was that the limit?"
         ways.insert(0, go(f"Yes, {words.minutes(*piles.values())}", "primary", **piles))
-    ways.append(go("I do not know", "quiet", limit="unknown"))
+    if not needed:
+        ways.append(go("I do not know", "quiet", limit="unknown"))
     return html.Div([html.P(text), html.Div(ways, className="row")], className="notice asking")

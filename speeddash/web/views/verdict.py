@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from speeddash.findings.finding import Finding
 from speeddash.findings.verdict.rows import rows
+from speeddash.findings.views import VIEWS
 from speeddash.web.parts.cards import beneath, card, graph, small_print
 from speeddash.web.parts.conditions import conditions
 from speeddash.web.parts.controls import segments
@@ -18,6 +19,8 @@ AXES = {"position": "By item", "share": "By share of the form"}
 def render(page: Page) -> list[Component]:
     answer, *evidence = page.findings
     curves = next((one for one in evidence if one.key == "curves" and one.figure), None)
+    if not len(page.data.items):
+        curves = next(iter(VIEWS["time"](page.review, page.display)), None)
     found, said = rows(page.review, page.display), beneath(answer)
     # A short table has room above it for what is otherwise said beneath the headline.
     in_panel = len(found) <= FEW_ROWS
