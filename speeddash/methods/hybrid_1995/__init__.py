@@ -31,6 +31,12 @@ def _estimate(sample: Sample, progress: Progress) -> Estimates:
     return estimate(Spec(floors=False, switching=switching), sample, progress)
 
 
+def refusal(sample: Sample) -> str | None:
+    if (sample.data.items["steps"] > 1).any():
+        return "The 1995 model takes right or wrong only, not partial credit. Use the HYBRID model."
+    return None
+
+
 METHOD = Method(
     name="hybrid-1995",
     label="HYBRID as in 1995",
@@ -49,6 +55,7 @@ METHOD = Method(
     fit=fit,
     own=(CONSTRAINTS, WINDOW),
     uses=("options", "passages"),
+    refusal=refusal,
     sees_guessing=True,
     caveat=(
         "The 1995 model reports guessing even where there is none, so only blanks can decide. "

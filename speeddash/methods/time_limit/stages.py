@@ -30,8 +30,6 @@ def refusal(sample: Sample) -> str | None:
         return f"The time-limit model takes right or wrong only, not partial credit. {instead}."
     if data.order in ("lost", "adaptive"):
         return f"The time-limit model needs a fixed order of testing that is known. {instead}."
-    if np.ptp(data.weight[data.included]) > 0:
-        return f"The time-limit model takes no weights. {instead}, or ignore the weights' column."
     if (finishing := share_finishing(data)) >= NEARLY_ALL:
         return (
             f"The time-limit model measures speed by how far examinees get, but {finishing:.0%} "

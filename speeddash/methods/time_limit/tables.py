@@ -197,6 +197,12 @@ class Tables:
 
     def _cautions(self) -> list[Note]:
         notes = []
+        if np.ptp(self.data.weight[self.data.included]) > 0:
+            text = (
+                "The time-limit model takes no weights: its difficulties, speeds and fluidities "
+                "count every examinee once. The shares and the verdict are weighted."
+            )
+            notes.append(Note(text, warning=True))
         if finishing := float(self.persons["lower_bound"][self.data.included].mean()):
             many = finishing > MANY_FINISHERS
             text = (

@@ -21,6 +21,8 @@ OTHER_LIMIT = 0.85
 def doubts(sample: Sample, estimates: Estimates) -> Iterator[str]:
     """Signs that the limit given is not the one that examinees had."""
     data, clock = sample.data, estimates.clock
+    if np.isnan(sample.minutes).all():
+        yield "The time limit is not known. Give the minutes allowed."
     if (over := _over(sample, estimates) / data.included.sum()) > MANY_OVER:
         yield (
             f"{over:.0%} of examinees took clearly longer than the limit, so it was not in force. "
@@ -28,8 +30,8 @@ def doubts(sample: Sample, estimates: Estimates) -> Iterator[str]:
         )
     if (typical := np.nanmedian(1 - clock.left)) < OTHER_UNIT:
         yield (
-            f"A typical examinee used only {typical:.1%} of the limit, as if the times or the limit "
-            "were in another unit. Check the minutes, and the unit in which the times were read."
+            f"A typical examinee used only {typical:.1%} of the limit, as if the times were in "
+            "another unit. Check the minutes, and the unit in which the times were read."
         )
     pile = proposed_limit(data)
     hardly_reached = (clock.tier == AT_LIMIT).sum() < MANY_OVER * data.included.sum()

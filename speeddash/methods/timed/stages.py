@@ -72,7 +72,7 @@ def refusal(sample: Sample) -> str | None:
     data, instead = sample.data, "Or use the HYBRID model, which goes by the answers alone."
     if not (known := records.with_time_used(sample)).any():
         return f"The timed model needs item times or the time used, and none was read. {instead}"
-    if np.isnan(sample.minutes).all():
+    if np.isnan(sample.minutes).all() and len(data.items):
         return f"The timed model needs the time limit. Give the minutes allowed. {instead}"
     if groups := records.lacking(sample, known):
         return f"Too few examinees in '{groups[0]}' have times. Add theirs. {instead}"

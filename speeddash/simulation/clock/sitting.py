@@ -134,7 +134,7 @@ class Sitting:
             columns=about.astype({n: pd.CategoricalDtype(about[n].unique()) for n in about}),
             answer=self.answers.astype(np.uint8) if raw else None,
             time=self.seconds.astype(np.float32) if times else None,
-            order="known",
+            order="adaptive" if people.scenario.adaptive else "known",
             limit_column="limit" if "limit" in about else None,
         )
 
