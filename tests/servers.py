@@ -59,6 +59,9 @@ class Command:
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def workers(self):
+        return [child for child in self.children() if "spawn_main" in " ".join(child.cmdline())]
+
     def stop(self):
         if self.process.poll() is None:
             children = self.children()
@@ -86,9 +89,6 @@ class Server(Command):
         port, token = self.said(r"running .* at http://.*:(\d+)/(\S*)\n").groups()
         self.port, self.url = int(port), f"http://127.0.0.1:{port}/"
         self.address = self.url + token
-
-    def workers(self):
-        return [child for child in self.children() if "spawn_main" in " ".join(child.cmdline())]
 
 
 class Visitor:
@@ -174,6 +174,13 @@ class Fit:
     def cancel(self):
         job = self._handles["job"]
         self.visitor.call(["fit-cancel.id"], {"fit-cancel.n_clicks": 1}, cancelJob=job)
+
+
+def owner(app):
+    """A client, in this process, that has been to the address with the token."""
+    client = app.server.test_client()
+    client.get("/", query_string={"token": app.server.extensions["tokens"].lasting})
+    return client
 
 
 def responses_csv(examinees=150, items=12, seed=0):

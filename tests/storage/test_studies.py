@@ -2,6 +2,7 @@ import io
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -14,18 +15,26 @@ from tests.servers import responses_csv
 LEAVE_OUT = Choices(exclude_ids=("1",))
 
 
+def leave_out(choices):
+    return replace(choices, exclude_ids=("1",))
+
+
+def sort(choices):
+    return replace(choices, sort_items=True)
+
+
 def test_a_study_is_named_listed_and_there_after_a_restart(store, study):
     assert study.name == "Field test"
     other = store.create({"b.csv": io.BytesIO(b"x")})
-    store.choose(study.id, LEAVE_OUT, 0)
+    store.revise(study.id, leave_out, 0)
     store.rename(study.id, "  Spring   <2027> ")
-    store.remember(study.id, "?view=items")
+    store.save_settings(study.id, "?early=25")
 
     again = Store(store.folder)
     first, second = again.studies()
-    assert (first.name, first.choices, first.query) == ("Spring <2027>", LEAVE_OUT, "?view=items")
+    assert (first.name, first.choices, first.query) == ("Spring <2027>", LEAVE_OUT, "?early=25")
     assert second == other
-    assert again.paths(study.id)[0].read_bytes() == responses_csv()
+    assert again.paths(study)[0].read_bytes() == responses_csv()
 
 
 def test_a_blank_name_is_refused(store, study):
@@ -55,7 +64,7 @@ def test_an_id_is_never_a_path(store, id):
 )
 def test_files_keep_their_names_as_far_as_is_safe(store, uploaded, kept):
     study = store.create({uploaded: io.BytesIO(b"x")})
-    (path,) = store.paths(study.id)
+    (path,) = store.paths(study)
     assert study.files == (kept,)
     assert path.resolve().parents[1] == (store.folder / "studies" / study.id).resolve()
     assert path.read_bytes() == b"x"
@@ -63,9 +72,9 @@ def test_files_keep_their_names_as_far_as_is_safe(store, uploaded, kept):
 
 def test_files_are_added_replaced_and_removed(store, study):
     store.add_files(study.id, {"key.txt": io.BytesIO(b"old")})
-    old = store.paths(study.id)[1]
+    old = store.paths(store.study(study.id))[1]
     changed = store.add_files(study.id, {"key.txt": io.BytesIO(b"new")})
-    new = store.paths(study.id)[1]
+    new = store.paths(changed)[1]
     assert (changed.files, changed.revision) == (("Field test.csv", "key.txt"), 2)
     assert new.read_bytes() == b"new"
     assert not old.exists()
@@ -78,29 +87,46 @@ def test_files_are_added_replaced_and_removed(store, study):
 
 def test_the_size_limit_counts_all_files_and_leaves_nothing_behind(store, monkeypatch):
     monkeypatch.setattr(studies, "MAX_BYTES", 10)
-    with pytest.raises(InputError, match="500 MB"):
+    with pytest.raises(InputError, match="GB of files"):
         store.create({"a": io.BytesIO(b"123456"), "b": io.BytesIO(b"123456")})
     assert store.studies() == []
     study = store.create({"a": io.BytesIO(b"123456")})
-    with pytest.raises(InputError, match="500 MB"):
+    with pytest.raises(InputError, match="GB of files"):
         store.add_files(study.id, {"b": io.BytesIO(b"123456")})
     assert store.studies() == [study]
     assert not any((store.folder / "staging").iterdir())
 
 
 def test_the_second_of_two_editors_is_told_and_undoes_nothing(store, study):
-    store.choose(study.id, LEAVE_OUT, study.revision)
+    store.revise(study.id, leave_out, 0, "first")
     with pytest.raises(InputError, match="Someone else changed"):
-        store.choose(study.id, Choices(sort_items=True), study.revision)
+        store.revise(study.id, sort, 0, "second")
     assert store.study(study.id).choices == LEAVE_OUT
+
+
+def test_one_editors_quick_edits_all_stand_unless_another_came_between(store, study):
+    store.revise(study.id, leave_out, 0, "one")
+    store.add_files(study.id, {"key.txt": io.BytesIO(b"AB")}, "one")
+    assert store.revise(study.id, sort, 0, "one").choices == sort(LEAVE_OUT)
+
+    store.revise(study.id, lambda _: Choices(), 3, "another")
+    store.revise(study.id, leave_out, 4, "one")
+    with pytest.raises(InputError, match="Someone else changed"):
+        store.revise(study.id, sort, 3, "one")
+
+
+def test_a_choice_that_could_not_be_read_back_is_never_saved(store, study):
+    with pytest.raises(InputError, match="cannot be saved"):
+        store.revise(study.id, lambda old: replace(old, header="third"), 0)
+    assert store.study(study.id) == study
 
 
 def test_edits_to_different_things_all_survive(store, study):
     with ThreadPoolExecutor() as pool:
         edits = [
             pool.submit(store.rename, study.id, "New"),
-            pool.submit(store.choose, study.id, LEAVE_OUT, 0),
-            pool.submit(store.responses, study.id),
+            pool.submit(store.revise, study.id, leave_out, 0),
+            pool.submit(store.responses, study),
         ]
     for edit in edits:
         edit.result()
@@ -109,15 +135,35 @@ def test_edits_to_different_things_all_survive(store, study):
 
 
 @pytest.mark.parametrize(
-    ("record", "message"),
-    [("", "damaged"), ("[]", "damaged"), (json.dumps({"format": 2}), "newer speeddash")],
+    ("damage", "message"),
+    [
+        ("", "damaged"),
+        ("[]", "damaged"),
+        (None, "cannot be read"),
+        ({"format": 3, "choices": "of another kind"}, "newer speeddash"),
+        ({"format": "one"}, "“format”"),
+        ({"changed": None}, "“changed”"),
+        ({"created": 1e99}, "“created”"),
+        ({"name": 7}, "“name”"),
+        ({"stored": []}, "“stored”"),
+        ({"stored": ["../../secrets/key"]}, "“stored”"),
+        ({"format": 1, "choices": None}, "“choices”"),
+        ({"choices": {"roles": {"Ada": "none such"}}}, "“choices”"),
+    ],
 )
-def test_an_unreadable_record_says_why_and_hides_no_other(store, study, record, message):
+def test_a_damaged_study_is_listed_with_its_problem_and_deleted(store, study, damage, message):
     bad = store.create({"b.csv": io.BytesIO(b"x")})
-    (store.folder / "studies" / bad.id / "study.json").write_text(record)
-    assert store.studies() == [study]
-    with pytest.raises(InputError, match=message):
-        store.study(bad.id)
+    record = store.home(bad.id) / "study.json"
+    if damage is None:
+        record.unlink()
+    else:
+        whole = json.loads(record.read_text())
+        record.write_text(damage if isinstance(damage, str) else json.dumps(whole | damage))
+    first, second = store.listing()
+    assert (first.id, first.files, second) == (bad.id, ("b.csv",), study)
+    assert message in first.problem and "Ada" not in first.problem
+    store.delete(bad.id)
+    assert store.listing() == [study]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

@@ -1,12 +1,12 @@
 import io
-from itertools import count
 
 import pytest
 
+from speeddash.jobs.config import Config
+from speeddash.jobs.pool import Pool
 from speeddash.storage.store import Store
+from speeddash.web.app import create_app
 from tests.servers import responses_csv
-
-seeds = count()
 
 
 @pytest.fixture(scope="module")
@@ -18,10 +18,15 @@ def store(tmp_path_factory):
 @pytest.fixture
 def small(store):
     """A study that nobody has fitted."""
-    return store.create({"small.csv": io.BytesIO(responses_csv(seed=next(seeds)))}).id
+    return store.create({"small.csv": io.BytesIO(responses_csv())}).id
 
 
 @pytest.fixture
-def slow(store):
-    """A study whose intervals take long enough to be interrupted."""
-    return store.create({"slow.csv": io.BytesIO(responses_csv(6000, 60, next(seeds)))}).id
+def app(tmp_path):
+    """Makes apps that answer in this process, with no socket, and start no worker unasked."""
+
+    def make(**more):
+        config = Config(**{"data_dir": tmp_path} | more)
+        return create_app(config, Pool(config))
+
+    return make

@@ -1,4 +1,3 @@
-import io
 import logging
 import re
 import sys
@@ -9,26 +8,11 @@ import pytest
 import requests
 from dash import Input, Output
 
-from speeddash.jobs.config import Config
 from speeddash.jobs.logs import start_logging
-from speeddash.web.app import create_app, create_manager
 from speeddash.web.server import login
-from tests.servers import Command, Server, Visitor, responses_csv
+from tests.servers import Command, Server, Visitor, owner, responses_csv
 
 PAGE = {"Accept": "text/html"}
-
-
-@pytest.fixture
-def app(tmp_path):
-    """Makes apps that answer in this process, with no socket."""
-    return lambda **more: create_app(create_manager(Config(**{"data_dir": tmp_path} | more)))
-
-
-def owner(dash):
-    """A client that has been to the printed address."""
-    client = dash.server.test_client()
-    client.get("/", query_string={"token": dash.server.extensions["tokens"].lasting})
-    return client
 
 
 def test_on_loopback_the_token_becomes_a_lasting_cookie_and_leaves_the_address(app, tmp_path):
@@ -204,28 +188,4 @@ def test_a_fault_logs_its_place_but_not_the_data(app, capsys, monkeypatch):
     answer = owner(dash).post("/_dash-update-component", json=call)
     logged = "".join(capsys.readouterr())
     assert "KeyError" in logged and "faulty" in logged
-    assert "Ada" not in logged + answer.text
-
-
-def test_uploads_are_saved_added_to_exported_and_imported(app):
-    dash = app()
-    client, store = owner(dash), dash.server.extensions["store"]
-
-    def upload(*files, study=""):
-        parts = [(io.BytesIO(content), name) for name, content in files]
-        return client.post(f"/upload?study={study}", data={"files": parts}).json
-
-    id = upload(("25 min.csv", responses_csv()), ("40 min.csv", responses_csv(seed=1)))["study"]
-    assert upload(("key.txt", b"ABCD"), study=id) == {"study": id}
-    store.rename(id, 'Früh\n"jahr"/1')
-    export = client.get(f"/export/{id}")
-    assert "Fr%C3%BCh%20_jahr__1.speeddash" in export.headers["Content-Disposition"]
-    copy = store.study(upload(("sent.speeddash", export.data))["study"])
-    assert copy.files == ("25 min.csv", "40 min.csv", "key.txt")
-
-    assert "same name" in upload(("a.csv", b"1"), ("a.csv", b"2"))["error"]
-    assert "No file" in upload()["error"]
-    assert "not a whole" in upload(("a.speeddash", b"1"))["error"]
-    assert "500 MB" in client.get("/upload?bytes=500000001").json["error"]
-    assert client.get("/upload?bytes=500000000").json == {}
-    assert len(store.studies()) == 2
+    assert "Ada" not in logged + answer.text and "could not do that" in answer.text

@@ -10,17 +10,19 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from speeddash.jobs.fitting import fit_request
 from speeddash.settings import Settings
-from speeddash.storage.disk import locked
+from speeddash.storage.disk import is_locked
 from speeddash.storage.store import Store
-from tests.servers import Command, Server, Visitor, eventually, responses_csv
+from tests.gated import PROGRAM, held
+from tests.servers import Command, Fit, Server, Visitor, eventually, responses_csv
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 
 
 @pytest.fixture(scope="module")
 def server(store):
-    with Server(store.folder) as server:
+    with Server(store.folder, program=PROGRAM) as server:
         yield server
         assert "Traceback" not in server.output
 
@@ -43,8 +45,8 @@ def running(status):
     return status["state"] == "running"
 
 
-def mid_fit(status):
-    return running(status) and status["stage"] == 1
+def at_gate(status):
+    return "At the gate" in status["text"]
 
 
 def idle(store):
@@ -52,27 +54,26 @@ def idle(store):
     return all(lock.stem == "ledger" for lock in (store.folder / "jobs").glob("*.lock"))
 
 
-def stalled(store):
-    """Workers stop at their first look into the cache."""
-    return locked(store.folder / "locks" / "cache")
+def stages(store, fit):
+    return len(store.fits.get(fit.request["key"]) or ())
 
 
-def test_estimates_come_first_and_a_cancelled_fit_runs_again(visitor, store, slow):
-    fit = visitor.fit(slow)
-    fit.until(mid_fit)
-    fit.cancel()
-    # The worker lets go of the job without storing intervals.
-    eventually(lambda: idle(store))
-    assert not store.review(slow, Settings()).has_intervals
-
-    assert visitor.fit(slow).end()["state"] == "done"
-    assert store.review(slow, Settings()).has_intervals
+def test_estimates_come_first_and_a_cancelled_fit_runs_again(visitor, store, small):
+    with held(store.folder, "intervals"):
+        fit = visitor.fit(small, model="gated")
+        assert fit.until(at_gate)["stage"] == 1
+        assert visitor.look(study=small, model="gated")["kind"] == "review"
+        fit.cancel()
+        eventually(lambda: idle(store))
+    assert stages(store, fit) == 1
+    assert visitor.fit(small, model="gated").end()["state"] == "done"
+    assert visitor.sees_results(study=small, model="gated")
 
 
 def test_two_people_share_one_fit_and_one_cannot_cancel_it_for_both(server, store, small):
     before = server.output.count("started")
-    with stalled(store):
-        fits = [Visitor(server.address).fit(small, model="irt") for _ in range(3)]
+    with held(store.folder, "estimates"):
+        fits = [Visitor(server.address).fit(small, model="gated") for _ in range(3)]
         for fit in fits:
             fit.until(running)
         fits[0].cancel()
@@ -81,36 +82,36 @@ def test_two_people_share_one_fit_and_one_cannot_cancel_it_for_both(server, stor
 
 
 def test_a_refusal_reaches_the_page_and_is_not_cached(visitor, store, small):
-    status = visitor.fit(small, by=["site"]).end()
-    assert status["state"] == "failed"
-    assert "no column 'site'" in status["text"]
-    assert store.review(small, Settings(by=("site",))) is None
-    assert "not here" in visitor.fit("0" * 32).end()["text"]
+    settings = Settings("irt", by=("site",))
+    fit = Fit(visitor, fit_request(store, store.study(small), settings))
+    assert fit.end()["state"] == "failed"
+    assert "no column 'site'" in fit.status["text"]
+    assert stages(store, fit) == 0
 
 
-def test_a_study_deleted_during_its_fit_leaves_nothing(visitor, store, slow):
-    key = store.fit_key(store.study(slow), Settings())
-    fit = visitor.fit(slow)
-    fit.until(mid_fit)
-    store.delete(slow)
-    assert "deleted" in fit.end()["text"]
-    eventually(lambda: idle(store))
-    assert store.fits.get(key, 1) is store.fits.get(key, 2) is None
+def test_a_study_deleted_during_its_fit_leaves_nothing(visitor, store, small):
+    with held(store.folder, "intervals"):
+        fit = visitor.fit(small, model="gated")
+        fit.until(at_gate)
+        store.delete(small)
+        assert "deleted" in fit.end()["text"]
+    assert stages(store, fit) == 0
+    assert "not here" in Fit(visitor, fit.request).end()["text"]
 
 
 @pytest.mark.parametrize(
     "damage", [shutil.rmtree, lambda cache: (cache / "cache.db").write_bytes(b"rubbish" * 999)]
 )
-def test_a_lost_cache_is_named_and_computed_again(visitor, store, slow, damage):
-    first = visitor.fit(slow)
-    assert "cache" not in first.until(mid_fit)["text"]
-    first.cancel()
-    eventually(lambda: idle(store))
-    damage(store.folder / "cache")
-    second = visitor.fit(slow)
-    assert "cache no longer had" in second.until(mid_fit)["text"]
-    second.cancel()
-    assert store.review(slow, Settings()) is not None
+def test_a_lost_cache_is_named_and_computed_again(visitor, store, small, damage):
+    with held(store.folder, "intervals"):
+        first = visitor.fit(small, model="gated")
+        assert "cache" not in first.until(at_gate)["text"]
+        first.cancel()
+        eventually(lambda: idle(store))
+        damage(store.folder / "cache")
+        second = visitor.fit(small, model="gated")
+        assert "cache no longer had" in second.until(at_gate)["text"]
+    assert second.end()["state"] == "done"
 
 
 @contextmanager
@@ -128,25 +129,35 @@ def disk_full(processes, room):
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 @pytest.mark.parametrize("room", [0, 2000])
 def test_a_full_disk_is_named_and_loses_nothing(server, visitor, store, small, room):
-    assert visitor.fit(small, model="irt", by=["group"]).end()["state"] == "done"
-    assert not visitor.sees_results(study=small, model="hybrid")
+    assert visitor.fit(small, model="irt", by="group").end()["state"] == "done"
+    assert not visitor.sees_results(study=small, model="irt")
     before = [study.id for study in store.studies()]
     with disk_full([psutil.Process(server.process.pid), *server.workers()], room):
         assert "write to its disk" in visitor.upload({"a.csv": responses_csv()})["error"]
         assert "write to its disk" in visitor.fit(small, model="irt").end()["text"]
         assert visitor.sees_results(study=small, model="irt", by="group")
     assert [study.id for study in store.studies()] == before
-    assert store.review(small, Settings("irt", by=("group",))).has_intervals
     assert visitor.fit(small, model="irt").end()["state"] == "done"
 
 
-def test_workers_killed_in_mid_fit_are_reported_and_replaced(server, visitor, small, slow):
-    fit = visitor.fit(slow)
-    fit.until(mid_fit)
-    for worker in server.workers():
-        worker.kill()
-    assert "stopped unexpectedly" in fit.end()["text"]
-    assert visitor.fit(small, model="irt").end()["state"] == "done"
+def test_workers_killed_in_mid_fit_are_reported_and_replaced(server, visitor, store, small):
+    with held(store.folder, "intervals"):
+        fit = visitor.fit(small, model="gated")
+        fit.until(at_gate)
+        for worker in server.workers():
+            worker.kill()
+        assert "stopped unexpectedly" in fit.end()["text"]
+    assert visitor.fit(small, model="gated").end()["state"] == "done"
+
+
+def test_a_job_that_reports_no_progress_is_cancelled_too(visitor, store, small):
+    with held(store.folder, "deaf"):
+        fit = visitor.fit(small, model="gated")
+        fit.until(lambda status: status["text"] == "Fitting the model")
+        fit.cancel()
+        locks = set((store.folder / "jobs").glob("*.lock")) - {store.folder / "jobs/ledger.lock"}
+        assert eventually(lambda: locks and not any(map(is_locked, locks)))
+    assert visitor.fit(small, model="gated").end()["state"] == "done"
 
 
 def test_a_busy_port_gets_a_plain_message(server, store):
@@ -182,7 +193,7 @@ def test_a_server_killed_in_mid_upload_and_mid_save_loses_nothing(tmp_path):
     store = Store(folder)
     assert not any((folder / "staging").iterdir())
     assert [each.id for each in store.studies()] == [study]
-    assert store.review(study, Settings("irt")).has_intervals
+    assert store.fitted(store.study(study), Settings("irt")).review.has_intervals
 
     rename = f"Store(Path(sys.argv[1])).rename('{study}', 'New')"
     imports = "from pathlib import Path; from speeddash.storage.store import Store"
@@ -195,11 +206,11 @@ def test_a_server_killed_in_mid_upload_and_mid_save_loses_nothing(tmp_path):
 
 @posix
 def test_the_time_limit_ends_a_fit_and_ctrl_c_leaves_no_process(tmp_path):
-    with Server(tmp_path, env={"SPEEDDASH_TIME_LIMIT": "1"}) as server:
+    with Server(tmp_path, program=PROGRAM, env={"SPEEDDASH_TIME_LIMIT": "1"}) as server:
         visitor = Visitor(server.address)
         study = visitor.upload({"a.csv": responses_csv()})["study"]
-        with locked(tmp_path / "locks" / "cache"):
-            assert "limit of 1 s" in visitor.fit(study).end()["text"]
+        with held(tmp_path, "deaf"):
+            assert "limit of 1 s" in visitor.fit(study, model="gated").end()["text"]
             children = server.children()
             os.killpg(server.process.pid, signal.SIGINT)
             assert server.process.wait(20) == 0

@@ -11,8 +11,7 @@ import psutil
 import pytest
 import redis
 
-from speeddash.settings import Settings
-from speeddash.storage.disk import locked
+from tests.gated import PROGRAM, held
 from tests.servers import Command, Server, Visitor, eventually
 
 
@@ -50,42 +49,48 @@ def broker():
 
 @pytest.fixture(scope="module")
 def cluster(broker, store):
+    """One worker command is started where processes are forked, and one where they are spawned."""
     env = {"SPEEDDASH_REDIS_URL": broker.url}
+    worker = ["worker", "--workers", 1, "--data-dir", store.folder]
     with ExitStack() as started:
-        worker = ["worker", "--workers", 1, "--data-dir", store.folder]
-        workers = [started.enter_context(Command(*worker, env=env)) for _ in range(2)]
-        yield [started.enter_context(Server(store.folder, env=env)) for _ in range(2)], workers
+        workers = [
+            started.enter_context(Command(*worker, program=PROGRAM, env=env | {"START": method}))
+            for method in ("fork", "spawn")
+        ]
+        servers = (Server(store.folder, program=PROGRAM, env=env) for _ in range(2))
+        yield list(map(started.enter_context, servers)), workers
 
 
-def running(status):
-    return status["state"] == "running"
+def at_gate(status):
+    return "At the gate" in status["text"]
 
 
 def test_either_web_process_answers_for_a_fit_that_is_computed_once(cluster, store, small):
     (one, two), workers = cluster
     roaming = Visitor(one.address)
-    with locked(store.folder / "locks" / "cache"):
-        fits = [roaming.fit(small, model="irt"), Visitor(two.address).fit(small, model="irt")]
+    with held(store.folder, "estimates"):
+        fits = [roaming.fit(small, model="gated"), Visitor(two.address).fit(small, model="gated")]
     roaming.url = two.url
     assert [fit.end()["state"] for fit in fits] == ["done", "done"]
-    assert store.review(small, Settings("irt")).has_intervals
+    assert roaming.sees_results(study=small, model="gated")
     assert sum(worker.output.count("started") for worker in workers) == 1
     assert one.children() == two.children() == []
 
 
-def test_both_workers_run_at_once_and_a_third_fit_waits_as_json(cluster, broker, store, small):
+def test_both_workers_run_a_third_fit_waits_and_cancel_frees_one(cluster, broker, store, small):
     visitor = Visitor(cluster[0][0].address)
-    with locked(store.folder / "locks" / "cache"):
-        fits = [visitor.fit(small, model="irt"), visitor.fit(small, model="irt", by=["group"])]
-        for fit in fits:
-            fit.until(running)
-        third = visitor.fit(small)
+    with held(store.folder, "estimates"):
+        first, second = (visitor.fit(small, model="gated", by=by) for by in ("", "group"))
+        first.until(at_gate)
+        second.until(at_gate)
+        third = visitor.fit(small, model="irt")
         assert "number 1 in the queue" in third.poll()["text"]
         message = broker.client.lindex("speeddash", 0)
-        third.cancel()
+        first.cancel()
+        assert third.end()["state"] == "done"
     assert json.loads(message)["content-type"] == "application/json"
-    assert [fit.end()["state"] for fit in fits] == ["done", "done"]
-    assert store.review(small, Settings()) is None
+    assert second.end()["state"] == "done"
+    assert store.fits.get(first.request["key"]) is None
 
 
 def test_redis_gone_and_back(cluster, broker, small):
@@ -98,14 +103,22 @@ def test_redis_gone_and_back(cluster, broker, small):
     assert visitor.fit(small, model="irt").end()["state"] == "done"
 
 
-def test_a_worker_killed_in_mid_fit_is_reported_and_replaced(cluster, small, slow):
+def test_a_worker_killed_in_mid_fit_is_reported_and_replaced(cluster, store, small):
     servers, workers = cluster
     visitor = Visitor(servers[0].address)
-    fit = visitor.fit(slow)
-    fit.until(lambda status: running(status) and status["stage"] == 1)
-    for worker in workers:
-        for child in worker.children():
-            with suppress(psutil.NoSuchProcess):
-                child.kill()
-    assert "stopped unexpectedly" in fit.end()["text"]
-    assert visitor.fit(small, model="irt").end()["state"] == "done"
+    with held(store.folder, "intervals"):
+        fit = visitor.fit(small, model="gated")
+        fit.until(at_gate)
+        for command in workers:
+            for process in command.workers():
+                process.kill()
+        assert "stopped unexpectedly" in fit.end()["text"]
+    assert visitor.fit(small, model="gated").end()["state"] == "done"
+
+
+def test_a_stopped_worker_command_leaves_no_process(cluster):
+    command = cluster[1][1]
+    processes = command.workers()
+    command.process.terminate()
+    assert command.process.wait(30) == 0
+    assert processes and not psutil.wait_procs(processes, 10)[1]
