@@ -15,12 +15,19 @@ from speeddash.storage.study import Study
 
 LARGE = 2_000_000
 """Responses from which a fit counts as large."""
+LARGE_FILES = 20_000_000
+"""Bytes from which reading does."""
 REPORT_EVERY = 0.1
 """Seconds."""
 AGAIN = "The cache no longer had this result, so it is being computed again. "
 LOADING = (
     "Loading the engine. On the first start it is compiled, which takes a minute or two, once."
 )
+
+
+def read_request(store: Store, study: Study) -> dict[str, Any]:
+    size = sum(file.stat().st_size for file in store.paths(study))
+    return {"key": f"{study.id}-{study.revision}", "large": size >= LARGE_FILES, "study": study.id}
 
 
 def fit_request(store: Store, study: Study, settings: Settings) -> dict[str, Any]:
@@ -34,10 +41,19 @@ def fit_request(store: Store, study: Study, settings: Settings) -> dict[str, Any
 
 
 def compute(set_progress: worker.SetProgress, request: dict[str, Any]) -> None:
-    """Leave in the store what a request asks for. Stages that the cache has are kept."""
-    store, key = worker.store, request["key"]
-    set_progress({"text": "Reading the responses"})
-    study, settings = store.study(request["study"]), Settings.of(**json.loads(request["settings"]))
+    """Leave in the store what a request asks for."""
+    set_progress({"text": "Reading the files"})
+    study = worker.store.study(request["study"])
+    if "settings" in request:
+        _fit(set_progress, study, Settings.of(**json.loads(request["settings"])), request["key"])
+    else:
+        worker.store.share_reading(study)
+        set_progress({"stage": 1})
+
+
+def _fit(set_progress: worker.SetProgress, study: Study, settings: Settings, key: str) -> None:
+    """Stages that the cache has are not run again."""
+    store = worker.store
     if store.fit_key(study, settings) != key:
         raise InputError("The study or the server changed while the fit waited. Run it again.")
     data, results = store.responses(study), store.fits.get(key) or ()

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
@@ -14,26 +15,24 @@ from cachetools import LRUCache
 
 from speeddash.errors import InputError
 from speeddash.examples import EXAMPLES
-from speeddash.memo import remembered
 from speeddash.methods.registry import method_named
-from speeddash.reading import Choices, Reading, examine
-from speeddash.reading.checksum import data_hash
+from speeddash.reading import Choices
 from speeddash.responses import Responses
-from speeddash.review.analysis import ENGINE_VERSION, assemble
+from speeddash.review.analysis import assemble
 from speeddash.review.review import Review
 from speeddash.settings import Settings
+from speeddash.storage import readings
 from speeddash.storage.cache import FitCache
 from speeddash.storage.disk import locked, private_folder
+from speeddash.storage.readings import VERSION, Read
 from speeddash.storage.studies import Studies
-from speeddash.storage.study import Study
+from speeddash.storage.study import Study, named_after
 
 STAGES = 3
 """Of a fit: estimates, intervals and item fit."""
 
 MEMORY = 64_000_000
 """About how many responses a process keeps read, and how many it keeps reviewed."""
-
-_hash = remembered(data_hash)
 
 
 class Fitted(NamedTuple):
@@ -53,44 +52,42 @@ class Store(Studies):
         super().__init__(folder)
         self.folder = folder
         self.fits = FitCache(folder, cache_mb * 1_000_000, self.exists)
-        self._readings: LRUCache[tuple, Reading] = LRUCache(MEMORY, lambda r: _size(r.responses))
+        self._readings: LRUCache[tuple, Read] = LRUCache(MEMORY, lambda r: _size(r.responses))
         self._fitted: LRUCache[tuple, Fitted] = LRUCache(MEMORY, lambda f: _size(f.review.data))
         self._memory = threading.Lock()
         self.tidy()
         self.fits.sweep()
 
-    def reading(self, study: Study) -> Reading:
-        """What the Data view shows. It holds the error if the files cannot be read."""
-        if isinstance(study, str):
-            study = self.study(study)
-        key = study.id, study.revision
-        with self._memory:
-            if known := self._readings.get(key):
-                return known
-        reading = examine(self.paths(study), study.choices)
-        data = reading.responses
-        examinees, items = (None, None) if data is None else (len(data.ids), len(data.items))
-        facts = {"signature": reading.signature, "examinees": examinees, "items": items}
-        self.note(study, lambda old: replace(old, **facts))
-        with self._memory:
-            return self._readings.setdefault(key, reading)
+    def reading(self, study: Study) -> Read:
+        """What the Data view shows, read here if need be. It holds any error or question."""
+        return self._known(study) or self._read(study)
+
+    def is_at_hand(self, study: Study) -> bool:
+        """Whether `reading` has little or nothing left to do."""
+        return bool(self._known(study)) or readings.is_light(self.paths(study))
+
+    def share_reading(self, study: Study) -> None:
+        """Read the files for every process."""
+        read = self.reading(study)
+        if self.study(study.id).revision == study.revision:
+            readings.keep(self.home(study.id), study.revision, read)
 
     def responses(self, study: Study) -> Responses:
         """As that revision of the study reads them."""
-        reading = self.reading(study)
-        if reading.error is not None:
-            raise reading.error.with_traceback(None)
-        assert reading.responses is not None
-        return reading.responses
+        read = self.reading(study)
+        if read.responses is None:
+            raise InputError(str(read.error))
+        return read.responses
 
-    def choose(self, id: str, choices: Choices, revision: int) -> Study:
-        return self.revise(id, lambda _: choices, revision)
-
-    def earlier_choices(self, id: str) -> Study | None:
-        """The latest other study with the same columns whose choices are worth offering."""
-        study, signature = self.study(id), self.reading(id).signature
-        alike = (other for other in self.studies() if signature and other.signature == signature)
-        return next((s for s in alike if s.choices not in (study.choices, Choices())), None)
+    def earlier_choices(self, study: Study) -> tuple[str, Choices] | None:
+        """The name of the latest other study with the same columns, and what it has to offer."""
+        signature = self.reading(study).signature
+        for other in self.studies() if signature else ():
+            offer = other.choices.for_other_files()
+            new = offer not in (study.choices.for_other_files(), Choices())
+            if new and other.signature == signature:
+                return other.name, offer
+        return None
 
     def open_example(self, key: str) -> Study:
         """The example as shipped. One whose reading has been changed is left to its editor."""
@@ -120,7 +117,7 @@ class Store(Studies):
 
     def fit_key(self, study: Study, settings: Settings) -> str:
         settings = method_named(settings.model).fitted(settings)
-        parts = [_hash(self.responses(study)), asdict(settings), ENGINE_VERSION]
+        parts = [self.reading(study).checksum, asdict(settings), VERSION]
         return f"{study.id}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()}"
 
     def keep_fit(self, study: Study, key: str, results: tuple) -> None:
@@ -137,10 +134,39 @@ class Store(Studies):
         """With its files and its fits."""
         super().delete(id)
         self.fits.sweep()
+        self._forget(lambda key: key[0] == id)
+
+    def _known(self, study: Study) -> Read | None:
+        with self._memory:
+            read = self._readings.get((study.id, study.revision))
+        read = read or readings.kept(self.home(study.id), study.revision)
+        return read and self._remember(study, read)
+
+    def _read(self, study: Study) -> Read:
+        read = readings.read(self.paths(study), study.choices)
+        self.note(study, lambda old: _described(old, read))
+        return self._remember(study, read)
+
+    def _remember(self, study: Study, read: Read) -> Read:
+        """Earlier revisions make way for it."""
+        self._forget(lambda key: key[0] == study.id and key[1] < study.revision)
+        with self._memory:
+            return self._readings.setdefault((study.id, study.revision), read)
+
+    def _forget(self, unwanted: Callable[[tuple], bool]) -> None:
         with self._memory:
             for memory in (self._readings, self._fitted):
-                for key in [key for key in memory if key[0] == id]:
+                for key in list(filter(unwanted, memory)):
                     del memory[key]
+
+
+def _described(study: Study, read: Read) -> Study:
+    """With what the list of studies says of it."""
+    study = replace(study, signature=read.signature, examinees=None, items=None)
+    if (data := read.responses) is not None:
+        study = replace(study, examinees=len(data.ids), items=len(data.items))
+    files = [use.upload for use in read.schema.files if use.role == "responses"]
+    return replace(study, name=named_after(files[0])) if files and not study.named else study
 
 
 @cache

@@ -18,7 +18,7 @@ from speeddash.errors import InputError
 from speeddash.reading import Choices
 from speeddash.reading.files.limits import MAX_BYTES
 from speeddash.storage.disk import locked, private_folder, write_text, writing
-from speeddash.storage.study import Damaged, Study, from_record, study_name, to_record
+from speeddash.storage.study import Damaged, Study, from_record, named_after, study_name, to_record
 
 Files = Mapping[str, IO[bytes]]
 
@@ -84,7 +84,7 @@ class Studies:
         id, now = secrets.token_hex(16), time.time()
         with self._moving():
             stored = _copy(files, self._staging / id, MAX_BYTES)
-            title = study_name(name or PurePosixPath(stored[0]).stem)
+            title = study_name(name) if name else named_after(stored[0])
             study = Study(id, title, stored, created=now, changed=now, named=bool(name), **more)
             write_text(self._staging / id / RECORD, to_record(study))
             (self._staging / id).rename(self.home(id))

@@ -103,6 +103,10 @@ def study_name(typed: str) -> str:
     raise InputError("A study needs a name. Type at least one letter or digit.")
 
 
+def named_after(file: str) -> str:
+    return study_name(PurePosixPath(file).stem.strip() or file)
+
+
 def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     """There `sort_items` was False when nobody had chosen, which now would be a choice."""
     match record:

@@ -16,7 +16,7 @@ from speeddash.errors import InputError
 from speeddash.figures.theme import Theme
 from speeddash.findings.display import Display
 from speeddash.findings.views import VIEWS, everything
-from speeddash.jobs.fitting import LARGE, fit_request
+from speeddash.jobs.fitting import LARGE, fit_request, read_request
 from speeddash.memo import remembered
 from speeddash.review.review import Review
 from speeddash.storage.store import STAGES, Store
@@ -91,13 +91,16 @@ def screen_for(store: Store, search: str, **browser: Any) -> Screen:
         return Screen("start", start.render(store))
     try:
         page = open_page(store, search, **browser)
-        readable = store.reading(page.study).responses is not None
+        unread = None if store.is_at_hand(page.study) else read_request(store, page.study)
+        readable = not unread and store.reading(page.study).responses is not None
+        # Reading may have given it another name.
+        page = replace(page, study=replace(page.study, name=store.study(page.study.id).name))
     except InputError as error:
         home = html.A("See all studies", href="?", className="button primary")
         return Screen("stopped", [_problem("This study cannot be opened", str(error), home)])
-    if not readable:
+    if not (readable or unread):
         page = replace(page, address=page.address.changed(view="data", slide=None))
-    screen = _guarded(page)
+    screen = _reading(unread) if unread else _guarded(page)
     return replace(
         screen,
         header=None if screen.slides else header(page, readable, screen.kind != "stopped"),
@@ -105,6 +108,10 @@ def screen_for(store: Store, search: str, **browser: Any) -> Screen:
         place=f"{page.study.id}-{page.view}",
         search=page.address.search,
     )
+
+
+def _reading(request: dict[str, Any]) -> Screen:
+    return Screen("waiting", _skeleton("The files are being read."), wants=request | {"stage": 0})
 
 
 def _guarded(page: Page) -> Screen:
@@ -135,7 +142,9 @@ def _review(page: Page) -> Screen:
     elif page.data.status.size < LARGE:
         _work_ahead(page.review)
     if not stages:
-        return Screen("waiting", _skeleton(page), wants=wants)
+        return Screen(
+            "waiting", _skeleton("The answer appears here.", VIEWS[page.view].question), wants=wants
+        )
     if "slide" in page.address:
         slide, count = slides.render(page)
         return Screen("slides", [slide], slides=count, wants=wants)
@@ -174,6 +183,6 @@ def _halted() -> Component:
     return empty("No answer yet", "The work did not finish. Run it again, or change a setting.")
 
 
-def _skeleton(page: Page) -> list[Component]:
+def _skeleton(sentence: str, question: str = "") -> list[Component]:
     shapes = [html.Div(className="skeleton panel") for _ in range(2)]
-    return [lead("The answer appears here.", VIEWS[page.view].question), *shapes]
+    return [lead(sentence, question), *shapes]

@@ -1,12 +1,15 @@
 """Faults, on real processes. These also hold Dash to the manager interface that we implement."""
 
+import io
 import os
 import shutil
 import signal
 import socket
 import sys
+import zipfile
 from contextlib import contextmanager, suppress
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -158,6 +161,21 @@ def test_a_job_that_reports_no_progress_is_cancelled_too(visitor, store, small):
         locks = set((store.folder / "jobs").glob("*.lock")) - {store.folder / "jobs/ledger.lock"}
         assert eventually(lambda: locks and not any(map(is_locked, locks)))
     assert visitor.fit(small, model="gated").end()["state"] == "done"
+
+
+def test_a_workbook_is_read_and_a_large_download_written_by_a_worker(server, visitor, store):
+    pd.read_csv(io.BytesIO(responses_csv())).to_excel(file := io.BytesIO(), index=False)
+    id = visitor.upload({"a.xlsx": file.getvalue()})["study"]
+    assert visitor.look(study=id, view="data")["kind"] == "waiting"
+    assert store.study(id).examinees is None
+    assert visitor.fit(id, view="data").end()["state"] == "done"
+    assert visitor.look(study=id, view="data")["kind"] == "data"
+
+    before = server.output.count("started")
+    assert visitor.fit(id, model="gated").end()["state"] == "done"
+    tables = visitor.http.get(f"{server.url}download/tables.zip?study={id}&model=gated")
+    assert zipfile.ZipFile(io.BytesIO(tables.content)).namelist()
+    assert server.output.count("started") == before + 2
 
 
 def test_a_busy_port_gets_a_plain_message(server, store):

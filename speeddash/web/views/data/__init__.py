@@ -5,7 +5,6 @@ from dash.development.base_component import Component
 
 from speeddash.figures.theme import Theme
 from speeddash.reading.choices import KeyNeeded
-from speeddash.reading.preview import raw_rows
 from speeddash.web.state.page import Page
 from speeddash.web.views.data import answer, columns, examinees, files, items, preview, scoring
 from speeddash.web.views.data.account import account
@@ -22,7 +21,7 @@ def render(page: Page) -> list[Component | None]:
     return [
         answer.read(data) if data else answer.problem(reading.error, form),
         answer.notices(page, schema, data, form),
-        _pair(preview.raw(raw_rows(reading, preview.ROWS)), data and preview.scored(data)),
+        _pair(preview.raw(reading.first_rows), data and preview.scored(data)),
         data and preview.response_map(data, Theme(dark=page.dark)),
         _pair(
             _stack(

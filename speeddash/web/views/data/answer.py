@@ -104,10 +104,8 @@ def _sections(schema: Schema, form: Form) -> Component:
 def _earlier(page: Page, form: Form) -> Component | None:
     if form.choices != Choices():
         return None
-    if (earlier := page.store.earlier_choices(page.study.id)) is None:
+    if (earlier := page.store.earlier_choices(page.study)) is None:
         return None
-    name, choices = earlier.name, earlier.choices.for_other_files()
-    if choices == Choices():
-        return None
+    name, choices = earlier
     take = form.action("Read it the same way", "small", saved=choices.to_json())
     return notice(f"The study “{name}” has the same columns.", "info", take)
