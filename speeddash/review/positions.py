@@ -56,10 +56,13 @@ def _cells(data: Responses) -> Ints:
 
 
 def _overlap(data: Responses, rows: Ints) -> float:
-    takers = np.bincount(data.form[rows], minlength=len(data.orders))[:, None] * (data.orders >= 0)
-    met = sums(_cells(data).ravel(), takers.ravel(), QUARTERS * len(data.items))
-    first, second, _, last = met.reshape(-1, QUARTERS).T
-    return float(np.minimum(first + second, last).sum() / max(last.sum(), 1))
+    """Among the items given, or else those seen: a file may not say in what order the rest came."""
+    cell, size = _cells(data)[data.form[rows]].ravel(), QUARTERS * len(data.items)
+    shares = []
+    for met in (data.presented, data.seen):
+        first, second, _, last = sums(cell, met[rows].ravel(), size).reshape(-1, QUARTERS).T
+        shares.append(np.minimum(first + second, last).sum() / max(last.sum(), 1))
+    return float(max(shares))
 
 
 def _effects(data: Responses, rows: Ints, counted: Bools) -> tuple[Floats, Floats]:

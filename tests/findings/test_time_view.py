@@ -130,7 +130,25 @@ def test_a_slow_item_that_measures_nothing_is_named_first():
     data.time[:, 4] *= 3
     data.credit[:, 4] = np.random.default_rng(0).integers(0, 2, 400) * data.answered[:, 4]
     finding = found(reviewed(data))["item-time"]
-    assert finding.sentence.startswith("Q5,") and finding.table["Item"][0] == "Q5"
+    assert finding.sentence.startswith("Items Q5,") and finding.table["Item"][0] == "Q5"
+
+
+def test_time_between_items_is_counted_as_the_verdict_counts_it():
+    whole = simulate(examinees=400, items=20, short=0.6)
+    data = whole.responses(times=True)
+    data = replace(data, time=np.maximum(data.time - 4, 0.1))
+    review = speeddash.analyze(data, "irt", minutes=whole.minutes, intervals=False)
+    finding = found(review)["time-used"]
+    near = np.mean(whole.time_used >= 0.95 * 60 * whole.minutes)
+    assert "between items" in finding.text
+    assert finding.table["In the last 5%"][0] == pytest.approx(near, abs=0.1)
+
+
+def test_a_file_of_nothing_but_times_says_nothing_of_items():
+    data = speeddash.read(sitting().frame(time_used=True)[["id", "Duration (in seconds)"]])
+    findings = found(speeddash.analyze(data, minutes=22, intervals=False), examinee=0)
+    assert list(findings) == ["time-used", "examinee-pace"]
+    assert not any("item" in one.text or "blank" in one.text for one in findings.values())
 
 
 def test_a_file_without_times_has_no_time_view():

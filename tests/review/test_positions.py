@@ -47,6 +47,6 @@ def test_the_fall_is_the_share_of_credit_that_time_took():
 
 def test_one_order_and_an_adaptive_test_give_no_comparison():
     assert not shuffled(simulate(examinees=50).responses())
-    data = simulate(examinees=200, items=12, shuffled=True).responses()
-    review = speeddash.analyze(replace(data, order="adaptive"), "irt", intervals=False)
+    data = simulate(examinees=200, items=12, shuffled=True).responses(times=True)
+    review = speeddash.analyze(replace(data, order="adaptive"), minutes=30, intervals=False)
     assert early_against_late(review, (), ("all",)).empty

@@ -21,7 +21,8 @@ NOTICEABLE, NOTICEABLE_SHARE = 0.05, 0.01
 """A smaller change in a slope or a difficulty, or in the share correct, names no item."""
 LATE = 0.2
 """The part of the test whose items are called late."""
-NOISE = "There is no clear sign of guessing, so these differences may be noise."
+FEW_ANSWERS = 50
+NOISE = "There is no clear sign of guessing or haste, so these differences may be noise."
 
 SHIFT = (
     "Each item's percent correct over all examinees under an ordinary calibration, minus that once "
@@ -43,13 +44,13 @@ def shift(review: Review, display: Display) -> list[Finding]:
     items, (ordinary, corrected) = review.scale.items(), expected_correct(review)
     change = pd.Series(ordinary - corrected)
     moved = _ranked(change, NOTICEABLE_SHARE)
-    figures = {"Correct, ordinary": ordinary, "Correct, with time": corrected, "Shift": change}
+    figures = {"Correct, ordinary": ordinary, "Correct, corrected": corrected, "Shift": change}
     detail = ""
     if moved:
         most = moved[0]
         detail = (
-            f"{items['item'][most]} moves most: {percent(ordinary[most])} correct, where with time "
-            f"it would be {percent(corrected[most])}."
+            f"Item {items['item'][most]} moves most: {percent(ordinary[most])} correct, against "
+            f"{percent(corrected[most])} without guessing and haste.{_thin(review, most)}"
         )
     finding = Finding(
         key="shift",
@@ -87,19 +88,22 @@ def _scatter(review: Review, display: Display, column: str) -> Finding:
     if moved:
         most, name = moved[0], items["item"][moved[0]]
         sentence = (
-            f"Ignoring time moves {noun} most for {name}, which looks "
+            f"Ignoring time moves {noun} most for item {name}, which looks "
             f"{up if change[most] > 0 else down} by {abs(change[most]):.2f}."
         )
         detail = f"{count(len(moved), 'item')} of {change.count():,} moved by {NOTICEABLE} or more."
         if column == "b" and items[["a", "irt_a"]].loc[most].min() < LEAST_SLOPE:
-            detail += f" The slope of {name} is so flat that a few answers move its difficulty far."
+            detail += (
+                " The slope of that item is so flat that a few answers move its difficulty far."
+            )
+        detail += _thin(review, most)
     figures = {f"Ordinary {noun}": ordinary, f"Corrected {noun}": corrected, "Difference": change}
     return Finding(
         key=noun,
         title=f"Item {noun}, ordinary against corrected",
         sentence=sentence,
         detail=detail,
-        warnings=(NOISE,) * bool(moved and no_guessing(review)) + cautions(review),
+        warnings=(NOISE,) * bool(moved and _noise(review)) + cautions(review),
         table=_table(review, figures, change),
         method=SCATTER,
         figure=lambda: scatter_chart(
@@ -119,18 +123,31 @@ def _scatter(review: Review, display: Display, column: str) -> Finding:
 
 def _shifted(review: Review, position: pd.Series, change: pd.Series) -> str:
     if not (change.abs() >= NOTICEABLE_SHARE).any():
-        return "Lack of time moves no item's percent correct by as much as 1 percentage point."
-    if no_guessing(review):
+        return "Guessing and haste move no item's percent correct by as much as 1 percentage point."
+    if _noise(review):
         return NOISE
     reached = position[change.notna()]
     late = change[reached.index[reached > (1 - LATE) * reached.max()]]
     if abs(typical := float(np.mean(late))) < NOTICEABLE_SHARE:
-        return "Lack of time hardly changes the percent correct of a typical late item."
-    way = "lowers" if typical < 0 else "raises"
+        return "Guessing and haste hardly change the percent correct of a typical late item."
+    way = "lower" if typical < 0 else "raise"
     return (
-        f"Lack of time {way} percent correct on the last {count(len(late), 'item')} by "
+        f"Guessing and haste {way} percent correct on the last {count(len(late), 'item')} by "
         f"{percentage_points(typical)} on average."
     )
+
+
+def _noise(review: Review) -> bool:
+    """Whether nothing was found that could have moved an item."""
+    if review.fit.needs and review.has_intervals:
+        return not review.speeded and not review.curve["gave_up"].gt(NOTICEABLE_SHARE).any()
+    return no_guessing(review)
+
+
+def _thin(review: Review, item: int) -> str:
+    data = review.data
+    answers = int((data.answered & (data.item == item))[data.included].sum())
+    return f" Only {count(answers, 'examinee')} answered it." * (answers < FEW_ANSWERS)
 
 
 def _ranked(change: pd.Series, least: float) -> list[int]:

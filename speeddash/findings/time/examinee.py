@@ -31,10 +31,8 @@ def examinee_pace(review: Review, display: Display) -> list[Finding]:
         return [Finding(KEY, TITLE, f"{who} has no usable time.", pd.DataFrame(), METHOD)]
     length, answered = data.length[row], data.answered[row]
     allowed = "" if np.isnan(limit) else f" of {limit:g}"
-    sentence = (
-        f"{who} used {amount(minutes)}{allowed} minutes, and answered {answered.sum()} of "
-        f"{count(int(length), 'item')}."
-    )
+    done = f", and answered {answered.sum()} of {count(int(length), 'item')}" * bool(length)
+    sentence = f"{who} used {amount(minutes)}{allowed} minutes{done}."
     others = used.timed(Split(review, display).rows)
     detail = (
         f"That is longer than {percent(used.mean(used.minutes < minutes, others))} of examinees."
@@ -54,7 +52,7 @@ def examinee_pace(review: Review, display: Display) -> list[Finding]:
             "Item": np.array(data.item_names)[item],
             "Seconds": seconds,
             "Everyone's mean": mean,
-            "Minutes gone": np.nancumsum(seconds) / 60,
+            "Minutes gone": np.nancumsum(seconds + used.gap) / 60,
             "Answered": answered[:length],
             "Rapid": rapid,
         }
@@ -65,7 +63,7 @@ def examinee_pace(review: Review, display: Display) -> list[Finding]:
         "At the mean pace": Style(theme.palette.muted, "dash"),
     }
     lines = [
-        Line(label, style, position, np.nancumsum(np.r_[0, spent]) / 60)
+        Line(label, style, position, np.nancumsum(np.r_[0, spent + used.gap]) / 60)
         for (label, style), spent in zip(styles.items(), (seconds, mean), strict=True)
     ]
     finding = Finding(

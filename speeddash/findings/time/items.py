@@ -48,7 +48,7 @@ def item_time(review: Review, display: Display) -> list[Finding]:
     finding = Finding(
         key="item-time",
         title="Items that take most time for what they measure",
-        sentence=f"{listed(names[item] for item in worst)} take most time for what they measure.",
+        sentence=f"Items {listed(names[item] for item in worst)} take most time for what they measure.",
         detail=f"Together they take {amount(seconds / 60)} minutes, {percent(share)} of the time "
         "that all the items take.",
         table=table.sort_values(COST, ascending=False, kind="stable", ignore_index=True),

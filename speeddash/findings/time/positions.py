@@ -11,11 +11,14 @@ from speeddash.findings.finding import Finding
 from speeddash.findings.time.split import Split, has_order
 from speeddash.findings.words import amount, paragraph, percent
 from speeddash.review.pace.answers import Tally
+from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
 POSITION = "Position in the test"
 FEWEST = 5
 """A position with fewer answers has no figure."""
+MOST_ANSWERED = 0.75
+"""With less of the last quarter answered, its figures describe other people than the first's."""
 CONFOUNDED = "Items differ, so a change may come from the items and not from the clock."
 
 PACE = (
@@ -48,7 +51,7 @@ def pace(review: Review, display: Display) -> list[Finding]:
         key="pace",
         title="Pace by position",
         sentence=sentence,
-        detail=paragraph(change, _confounded(review)),
+        detail=paragraph(change, _thinned(split), _confounded(review)),
         warnings=split.warnings,
         table=table,
         method=PACE,
@@ -77,7 +80,7 @@ def accuracy(review: Review, display: Display) -> list[Finding]:
         key="accuracy",
         title="Accuracy by position",
         sentence=sentence,
-        detail=paragraph(change, _confounded(review)),
+        detail=paragraph(change, _thinned(split), _confounded(review)),
         warnings=split.warnings,
         table=table,
         method=ACCURACY,
@@ -93,6 +96,13 @@ def _ends(quarters: Floats) -> tuple[tuple[str, float], tuple[str, float]]:
     named = zip(("first", "second", "third", "last"), quarters, strict=True)
     known = [(name, float(value)) for name, value in named if not np.isnan(value)]
     return known[0], known[-1]
+
+
+def _thinned(split: Split) -> str:
+    tally = split.together()
+    if not (share := ratio(tally.answered, tally.presented)[-1]) < MOST_ANSWERED:
+        return ""
+    return f"Only {percent(share)} of the last quarter was answered, so it covers fewer people."
 
 
 def _confounded(review: Review) -> str:

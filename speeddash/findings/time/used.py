@@ -23,8 +23,8 @@ MOST_LIMITS = 3
 """That are marked in one panel."""
 FEWEST = 5
 """Examinees, for a mean to be quoted."""
-SHORT_CLOCK = 0.5
-"""Item times may fall short of the clock when under this share of the unfinished are near it."""
+LEAST_GAP = 0.1
+"""In seconds: a shorter time between items is not worth a warning."""
 
 USED = (
     "Time used is as the file gives it, or else the sum of the item times. Each examinee is set "
@@ -48,17 +48,19 @@ def time_used(review: Review, display: Display) -> list[Finding]:
     sentence, detail = (
         _against_the_limit(split, used) if len(limited) else _without_limit(split, used)
     )
+    # Without a limit there are no shares, and without items no blank endings.
+    shares = SHARES[: 0 if not len(limited) else None if len(review.data.items) else 2]
     finding = Finding(
         key="time-used",
         title="Time used",
         sentence=sentence,
         detail=detail,
         warnings=(*_doubts(review, used, split.rows), *split.warnings),
-        table=table if len(limited) else table.drop(columns=[*SHARES]),
+        table=table.drop(columns=[*SHARES[len(shares) :]]),
         method=USED,
         figure=(lambda: _chart(split, used)) if table["Median minutes"].notna().any() else None,
         slide=True,
-        shares=SHARES if len(limited) else (),
+        shares=shares,
     )
     return [finding]
 
@@ -121,7 +123,7 @@ def _against_the_limit(split: Split, used: Usage) -> tuple[str, str]:
     return sentence, paragraph(
         f"Nine in ten had finished by {most} minutes." * same,
         top and f"Most in the {LAST}: {top[0]}, with {percent(shares[top[1]])}.",
-        _endings(used, limited),
+        _endings(used, limited) if len(split.review.data.items) else None,
     )
 
 
@@ -142,12 +144,10 @@ def _doubts(review: Review, used: Usage, rows: Ints) -> list[str]:
         doubts.append(f"Left out for want of a usable time: {count(missing, 'examinee')}.")
     if over := int(used.over[limited].sum()):
         doubts.append(f"Over the limit, and counted in its {LAST}: {count(over, 'examinee')}.")
-    summed = review.data.examinees["time_used"].isna().all()
-    unfinished = limited[used.unfinished[limited]]
-    if summed and len(unfinished) >= FEWEST and used.mean(used.near, unfinished) < SHORT_CLOCK:
+    if used.gap >= LEAST_GAP and review.data.examinees["time_used"].isna().all():
         doubts.append(
-            "These are sums of item times. They leave out any time between items, so examinees "
-            "may have been closer to the limit than they seem."
+            f"Times include about {amount(used.gap)} seconds between items, which the file leaves "
+            "out. That is judged from where the clock stopped those who did not finish."
         )
     return doubts
 

@@ -8,14 +8,14 @@ import pandas as pd
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.inference.profile import Z
 from speeddash.memo import remembered
+from speeddash.methods.timed.clock import TIER_EDGES, read_clock
 from speeddash.review.members import most_points
 from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
-NEAR = 0.95
-"""Someone who used this share of the limit was still at work in its last 5%."""
-OVER = 1.02
-"""A little past the limit is the delay of handing in."""
+NEAR, OVER = 1 - TIER_EDGES[0], 1 + TIER_EDGES[0]
+"""Shares of the limit: from the first, someone worked into its last 5%, and past the second they
+clearly ran over. The timed model draws the same lines."""
 PERCENTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.95)
 MOST_BANDS, FEWEST_IN_BAND = 10, 25
 
@@ -26,6 +26,9 @@ class Usage:
 
     minutes: Floats
     """NaN where the time is not known."""
+    gap: float
+    """The seconds between items that the file does not record. `minutes` includes them."""
+    over: Bools
     limit: Floats
     score: Floats
     """The share of the form's points."""
@@ -35,10 +38,6 @@ class Usage:
     @property
     def near(self) -> Bools:
         return self.minutes >= NEAR * self.limit
-
-    @property
-    def over(self) -> Bools:
-        return self.minutes > OVER * self.limit
 
     def timed(self, rows: Ints) -> Ints:
         """Those of `rows` whose time is known."""
@@ -89,9 +88,11 @@ def usage(review: Review) -> Usage | None:
     data = review.data
     if data.time_used is None:
         return None
-    seconds = data.time_used.to_numpy()
+    clock, recorded = read_clock(review.sample), data.time_used.to_numpy() / 60
     return Usage(
-        minutes=np.where(seconds > 0, seconds / 60, np.nan),
+        minutes=np.where(recorded > 0, clock.used / 60, np.nan),
+        gap=clock.gap,
+        over=recorded > OVER * review.sample.minutes,
         limit=review.sample.minutes,
         score=data.total / np.maximum(most_points(data), 1e-9),
         unfinished=data.reached < data.length,
