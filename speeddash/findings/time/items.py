@@ -45,10 +45,11 @@ def item_time(review: Review, display: Display) -> list[Finding]:
             table[f"Seconds: {label}"] = item_seconds(data, one.rows)
     seconds = items["seconds"][worst].sum()
     share = seconds / np.nansum(items["seconds"])
+    dearest = listed(names[item] for item in worst)
     finding = Finding(
         key="item-time",
         title="Items that take most time for what they measure",
-        sentence=f"Items {listed(names[item] for item in worst)} take most time for what they measure.",
+        sentence=f"Items {dearest} take most time for what they measure.",
         detail=f"Together they take {amount(seconds / 60)} minutes, {percent(share)} of the time "
         "that all the items take.",
         table=table.sort_values(COST, ascending=False, kind="stable", ignore_index=True),
