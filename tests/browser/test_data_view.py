@@ -71,6 +71,7 @@ def unfold(dashboard, summary):
 
 
 def edit(dashboard, item, column, text):
+    dashboard.page.locator(".grid").scroll_into_view_if_needed()
     dashboard.page.locator(f'.grid [row-id="{item}"] [col-id="{column}"]').click()
     dashboard.page.locator(".grid .ag-cell-inline-editing input").fill(text)
     dashboard.page.keyboard.press("Enter")
@@ -159,7 +160,7 @@ def test_quick_edits_all_count_and_a_choice_that_no_longer_applies_lapses(
 
 def test_the_item_map_can_be_edited_and_mended(scored, tmp_path, dashboard):
     dashboard.upload(tmp_path / "scored.csv")
-    edit(dashboard, "Q1", "section", "Reading")
+    edit(unfold(dashboard, "Item map"), "Q1", "section", "Reading")
     dashboard.settled()
     edit(dashboard, "Q9", "section", "Maths")
     expect(answer(dashboard)).to_contain_text("with 2 timed sections")
@@ -172,7 +173,9 @@ def test_the_item_map_can_be_edited_and_mended(scored, tmp_path, dashboard):
 
 
 def test_proposed_sections_are_confirmed(shared_data, dashboard):
-    dashboard.upload(shared_data / "misread/three_sections.csv").press("Yes, each was timed")
+    dashboard.upload(shared_data / "misread/three_sections.csv").press(
+        "Yes, they were timed separately"
+    )
     expect(answer(dashboard)).to_contain_text("with 3 timed sections")
     expect(dashboard.page.get_by_text("Shares are weighted")).to_be_visible()
 

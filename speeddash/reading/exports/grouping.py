@@ -40,6 +40,8 @@ class Group:
 def by_label(columns: Sequence[Column]) -> list[Group]:
     """Columns such as `Rivers`, `Points - Rivers`, or `Item 3-SCORE`, `Item 3-duration`."""
     splits = [(column, *split) for column in columns for split in _splits(column.name)]
+    if not any(part_of(words) in ("points", "key") for _, words, _ in splits):
+        return []
     repeats = Counter(words for _, words, _ in splits)
     labelled: dict[str, Group] = {}
     for column, words, label in splits:
@@ -116,7 +118,7 @@ def _points_heading(name: str, answer: str) -> str:
         return "their maximum"
     if not name:
         return "nothing"
-    if answer in name and len(answer) > 3:
+    if len(answer) > 3 and (name.startswith(f"{answer} ") or name.endswith(f" {answer}")):
         return "the answer's heading and more"
     return "a word for points" if part_of(name) == "points" else ""
 

@@ -175,4 +175,4 @@ def _data(table: Table, start: int, end: int) -> Table:
         for column in table.columns[1:]:
             same = same[column.codes[same] == column.codes[heading]]
         keep[same] = False
-    return replace(table.take(np.flatnonzero(keep)), widths=None)
+    return replace(table if keep.all() else table.take(np.flatnonzero(keep)), widths=None)

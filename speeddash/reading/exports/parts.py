@@ -9,7 +9,7 @@ import numpy as np
 
 from speeddash.arrays import Bools, Floats
 from speeddash.reading import cells
-from speeddash.reading.files.table import Column, constant, join
+from speeddash.reading.files.table import MAX_CODES, Column, constant, join
 
 _SCORE = "(score|points?|marks?|pts|grade)"
 _ANSWER = "(answer|response|choice|option)s?"
@@ -58,6 +58,7 @@ _FRACTION = re.compile(r"(-?[\d.,]+|-+)\s*(?:/|of|out of)\s*([\d.,]+)")
 _PERIOD = re.compile(r"PT(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
 
 
+@lru_cache(maxsize=4096)
 def phrase(name: str) -> str:
     """A heading's words, in lower case: `earned points` for `EarnedPoints 3`."""
     return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
@@ -95,9 +96,14 @@ def answers(column: Column) -> Column:
     return column.rewritten(lambda text: "" if NO_ANSWER.fullmatch(text.strip()) else text)
 
 
+def has_fractions(column: Column) -> bool:
+    """Whether it may hold scores such as `1.5 / 2`."""
+    return len(column.values) <= MAX_CODES and bool(re.search("/|of", "".join(column.values)))
+
+
 def earned(column: Column) -> Column:
     """With `1.5` for `1.5 / 2`, whose most is then the column's `out_of`."""
-    most = largest(possible(column))
+    most = largest(possible(column)) if has_fractions(column) else None
     return replace(column.rewritten(lambda text: _split(text)[0]), out_of=most) if most else column
 
 

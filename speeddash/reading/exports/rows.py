@@ -81,7 +81,7 @@ def option_rows(table: Table) -> Table | None:
 def _is_tick(column: Column) -> bool:
     if _CHOSEN.fullmatch(phrase(column.name)):
         return not column.tally.keys().isdisjoint(_TICKED)
-    return len(column.values) < MAX_CODES and {"CHECKED", "UNCHECKED"} <= column.tally.keys()
+    return len(column.values) < MAX_CODES and "unchecked" in "".join(column.values).lower()
 
 
 def _for_the_item(column: Column, counted: np.ndarray, rows: Rows) -> Column:

@@ -10,13 +10,14 @@ from speeddash.reading.exports.parts import (
     answers,
     certain,
     earned,
+    has_fractions,
     largest,
     numbers_in,
     phrase,
     possible,
 )
 from speeddash.reading.files import limits
-from speeddash.reading.files.table import MAX_CODES, Column, Table
+from speeddash.reading.files.table import Column, Table
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _MAXIMUM = re.compile(
@@ -77,7 +78,7 @@ def _scored(column: Column) -> Column | None:
         own = replace(column, out_of=cells.number(heading[1] or heading[2]))
         if np.isnan(numbers_in(own)[own.used]).all() and own.family != "blank":
             return None
-    elif len(column.values) <= MAX_CODES and len(possible(column).tally.keys() - {""}) == 1:
+    elif has_fractions(column) and len(possible(column).tally.keys() - {""}) == 1:
         own = earned(column)
         if (possible(column).empty() & ~answers(column).empty()).mean() > 1 - NEARLY_ALL:
             return None

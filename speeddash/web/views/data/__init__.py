@@ -17,18 +17,13 @@ __all__ = ["register", "render"]
 def render(page: Page) -> list[Component | None]:
     reading, form = page.store.reading(page.study), Form(page)
     schema, data = reading.schema, reading.responses
-    asks_for_key = isinstance(reading.error, KeyNeeded)
+    key = None if isinstance(reading.error, KeyNeeded) else scoring.key(schema, form)
     return [
         answer.read(data) if data else answer.problem(reading.error, form),
         answer.notices(page, schema, data, form),
         _pair(preview.raw(reading.first_rows), data and preview.scored(data)),
         data and preview.response_map(data, Theme(dark=page.dark)),
-        _pair(
-            _stack(
-                files.files(page, schema, form), None if asks_for_key else scoring.key(schema, form)
-            ),
-            scoring.codes(schema, form),
-        ),
+        _pair(files.files(page, schema, form), _stack(scoring.codes(schema, form), key)),
         columns.columns(page, schema, form),
         times(schema, form),
         items.items(schema, form),
@@ -40,5 +35,6 @@ def _pair(*parts: Component | None) -> Component:
     return html.Div([part for part in parts if part is not None], className="data-pair")
 
 
-def _stack(*parts: Component | None) -> Component:
-    return html.Div(list(parts), className="data-stack")
+def _stack(*parts: Component | None) -> Component | None:
+    shown = [part for part in parts if part is not None]
+    return html.Div(shown, className="data-stack") if shown else None

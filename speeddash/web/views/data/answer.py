@@ -10,7 +10,7 @@ from speeddash.errors import InputError
 from speeddash.findings import words
 from speeddash.reading import Choices, Question
 from speeddash.reading.choices import KeyNeeded
-from speeddash.reading.names import counted, span
+from speeddash.reading.names import counted
 from speeddash.reading.schema import Schema
 from speeddash.responses import ANSWERED, Responses
 from speeddash.web.parts.components import lead, notice
@@ -92,7 +92,7 @@ def notices(page: Page, schema: Schema, data: Responses | None, form: Form) -> C
 
 def _sections(schema: Schema, form: Form) -> Component:
     proposed = schema.proposed_sections
-    runs = [f"{name} ({span(list(items))})" for name, items in groupby(proposed, proposed.get)]
+    runs = [f"{name} from '{next(items)}'" for name, items in groupby(proposed, proposed.get)]
     return notice(
         f"The test seems to have sections: {words.listed(runs)}. Did each have its own time limit?",
         "asking",

@@ -14,8 +14,8 @@ from speeddash.web.views.data.form import Form
 ROLES = {role: role.capitalize() for role in FILE_ROLES}
 ROLES |= {"key": "Answer key", "times": "Item times", "ignore": "Not used"}
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
     "cp1252": "Western European",
     "mac-roman": "Western European (Mac)",
     "cp850": "Western European (DOS)",

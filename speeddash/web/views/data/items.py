@@ -49,7 +49,7 @@ def items(schema: Schema, form: Form) -> Component | None:
     return panel(
         "Items",
         toolbar(order, _ends(names, form), form.multiple("exclude_items", names)),
-        *_item_map(schema, form),
+        _item_map(schema, form),
         fold(
             "Forms and orders",
             toolbar(form.select("sort_items", SEQUENCES, sequence), *_between_groups(schema, form)),
@@ -70,12 +70,12 @@ def _ends(names: tuple[str, ...], form: Form) -> Component:
     return field(CONTROLS["items"], ends)
 
 
-def _item_map(schema: Schema, form: Form) -> list[Component]:
+def _item_map(schema: Schema, form: Form) -> Component | None:
     """Edits stay in sight when they have made the files unreadable, so they can be mended."""
     edits = form.choices.item_edits
     uses = schema.items or [ItemUse(name) for name in (schema.items_found if edits else ())]
     if not uses:
-        return []
+        return None
     one_order = len(schema.forms) <= 1 and schema.order in ("assumed", "known")
     shown = {"position": one_order, "key": schema.key is not None}
     columns: list[dict[str, Any]] = [{"field": "item", "headerName": "Item", "flex": 3}]
@@ -91,10 +91,9 @@ def _item_map(schema: Schema, form: Form) -> list[Component]:
             name: text for name, text in edits.get(row["item"], {}).items() if name != "pretest"
         }
     marks_sections = bool(form.choices.sections) or not any(use.section for use in uses)
-    hint = schema.sections_reason or (
-        "Click a cell to change it. To mark separately timed sections, type each one's name beside "
-        "its first item."
-    )
+    hint = "Click a cell to change it."
+    if marks_sections:
+        hint += " To mark separately timed sections, type each one's name beside its first item."
     ways = [
         html.P(hint, className="hint"),
         form.action("Use one clock", "quiet small", undo=["sections"], changes={"one_clock": True})
@@ -102,7 +101,10 @@ def _item_map(schema: Schema, form: Form) -> list[Component]:
         else None,
         html.Button("Add an item map", className="button small", **uploads_to(form.study)),
     ]
-    return [html.Div(ways, className="row map-head"), form.item_map(rows, columns, marks_sections)]
+    summary = html.Summary("Item map: timed sections, points, keys and passages")
+    parts = [html.Div(ways, className="row map-head"), form.item_map(rows, columns, marks_sections)]
+    used = bool(edits or schema.sections_reason) or any(f.role == "item map" for f in schema.files)
+    return html.Details([summary, html.Div(parts, className="stack")], className="fold", open=used)
 
 
 def _row(use: ItemUse, place: int) -> dict[str, Any]:

@@ -48,9 +48,7 @@ def scored(data: Responses) -> Component | None:
     shown = table(signs, "The first examinees, as scored", sortable=False, classes=classes)
     legend = [f"{LOOKS[state][0]} {state}" for state in LOOKS if state in (*USUAL, *states.flat)]
     hint = "\u2003".join(entry.replace(" ", "\u00a0") for entry in legend)
-    return panel(
-        "As scored", shown, hint=hint + ("\u2003by position" if len(data.orders) > 1 else "")
-    )
+    return panel("As scored" + ", by position" * (len(data.orders) > 1), shown, hint=hint)
 
 
 def _headings(data: Responses) -> list[str]:

@@ -31,8 +31,7 @@ def key(schema: Schema, form: Form) -> Component | None:
     row = "" if form.choices.key_row is None else str(form.choices.key_row)
     ways = [new_key(form), form.entry("key_row", row, "As found")]
     if schema.key is None:
-        hint = "None is in use." + (" The file holds scores." if schema.items else "")
-        return panel(CONTROLS["key"], fold("Give a key", *ways), hint=hint)
+        return html.Div(fold(f"{CONTROLS['key']}: none is in use", *ways), className="panel")
     lines = [
         html.P([name and html.Strong(f"{name}: "), " ".join(a or "?" for a in answers)])
         for name, answers in list(schema.key.answers.items())[:KEYS_IN_SIGHT]
