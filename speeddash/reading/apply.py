@@ -11,10 +11,8 @@ from speeddash.reading.durations import UNREADABLE
 from speeddash.reading.layout import Design, Item, People
 from speeddash.reading.schema import Clock, ItemUse, Schema
 from speeddash.responses import (
-    ANSWERED,
     NOT_PRESENTED,
     NOT_REACHED,
-    OMITTED,
     Responses,
     Sections,
     examinee_table,
@@ -118,8 +116,8 @@ def _statuses(cells: Ints, design: Design, section: Ints) -> Ints:
         own, cell = section[:, position], cells[position]
         at = own[0] if (own == own[0]).all() else (own[design.form], everyone)
         went_on[at] |= (cell < BLANK) & sat
-        blank = np.where(went_on[at], np.uint8(OMITTED), np.uint8(NOT_REACHED))
-        status[position] = np.where(cell < SKIPPED, np.uint8(ANSWERED), blank)
+        # `ANSWERED` is 0, and `OMITTED` is one less than `NOT_REACHED`.
+        status[position] = (cell >= SKIPPED) * (np.uint8(NOT_REACHED) - went_on[at])
         if (own < 0).any():
             status[position, (own < 0)[design.form]] = NOT_PRESENTED
     return status

@@ -71,7 +71,9 @@ def read_arguments(given: Namespace) -> Responses:
     for column, value in given.exclude_groups:
         groups.setdefault(column, []).append(value)
     options = {one.name: getattr(given, one.name, None) for one in fields(Choices)}
-    options |= {name: dict(options[name]) for name in ("codes", "roles", "sections", "file_roles")}
+    options |= {
+        name: dict(getattr(given, name)) for name in ("codes", "roles", "sections", "file_roles")
+    }
     options |= {
         "orders": {form: names.split(",") for form, names in given.orders},
         "options": {item: int(n) if n.isdecimal() else n for item, n in given.item_options},

@@ -2,13 +2,14 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Floats
 from speeddash.reading import cells
-from speeddash.reading.files.table import Column, evenly
+from speeddash.reading.files.table import Column
 from speeddash.reading.names import words
 
 NUMBER, PAIR, SPAN, DATE = "number", "two parts", "duration", "date"
@@ -27,7 +28,8 @@ _SECONDS = {"ms": 0.001, "mil": 0.001, "std": 3600, "s": 1, "m": 60, "h": 3600, 
 _AMOUNT = re.compile(r"(\d+(?:[.,]\d+)?) ?(ms|mil|std|s|m|h|d)[^\W\d]*\.?(?:,? ?(?:and )?)")
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+[/.-]\d+[/.-]\d\d|\d.*[a-z]{3}.*\d{4}|[a-z]{3}.*\d.*\d{4}")
-_SAMPLE = 100
+_NUMBER = re.compile(r"[+-]?[\d,]*\.?\d+([eE][+-]?\d+)?", re.ASCII)
+_SAMPLE = 40
 
 
 def unit_in(name: str) -> str:
@@ -37,8 +39,8 @@ def unit_in(name: str) -> str:
 
 def form_of(column: Column) -> str:
     """The form that most of the column's values have, or "" if they are not times."""
-    texts = (column.values[column.used[at]] for at in evenly(len(column.used), _SAMPLE))
-    forms = [_form(text) for text in texts if cells.token(text) not in cells.BLANK_WORDS]
+    texts = (column.values[code] for code in column.used[:: len(column.used) // _SAMPLE + 1])
+    forms = [form for form in map(_form, texts) if form is not None]
     if sum(map(bool, forms)) <= len(forms) / 2:
         return ""
     form = max(sorted(set(forms) - {""}), key=forms.count)
@@ -50,19 +52,20 @@ def parsed(column: Column, thousands: bool = False) -> Floats:
 
     thousands: whether `1,250` is over a thousand, where nothing else in the column says.
     """
-    texts, form = pd.Series(column.values, dtype=str).str.strip(), form_of(column)
+    texts, form = column.values, form_of(column)
     if form == DATE:
-        values = _dates(texts)
+        values = _dates(pd.Series(texts, dtype=str).str.strip())
     elif form == NUMBER:
         values = _numbers(texts, thousands)
     else:
         values = np.array([_seconds(cells.tidy(text).lower()) for text in texts], dtype=float)
-    for code in np.flatnonzero(~np.isfinite(values)):
-        word = cells.token(column.values[code])
+    for code in np.flatnonzero(~np.isfinite(values)).tolist():
+        word = cells.token(texts[code])
         values[code] = np.nan if word in cells.BLANK_WORDS else 0 if word == "0" else UNREADABLE
-    values[texts.isin(column.missing).to_numpy()] = np.nan
+    if column.missing:
+        values[np.isin(texts, list(column.missing))] = np.nan
     exact = np.nanmax(values, initial=0) < 2**24
-    return values.astype(np.float32 if exact else float)[column.codes]
+    return values.astype(np.float32 if exact else float).take(column.codes)
 
 
 def between(start: Floats, end: Floats) -> Floats:
@@ -70,24 +73,31 @@ def between(start: Floats, end: Floats) -> Floats:
     return np.where(np.isfinite(end), end, np.nan) - np.where(np.isfinite(start), start, np.nan)
 
 
-def _form(text: str) -> str:
-    text = cells.tidy(text).lower()
-    if re.fullmatch(r"[+-]?[\d.,]*\d(e[+-]?\d+)?", text) and text.count(".") < 2:
+def _form(text: str) -> str | None:
+    """None for a blank."""
+    if _NUMBER.fullmatch(text.strip()):
         return NUMBER
+    if cells.token(text) in cells.BLANK_WORDS:
+        return None
+    text = cells.tidy(text).lower()
     if np.isnan(_seconds(text)):
-        return DATE if _DATE.search(text) else ""
+        return NUMBER if _NUMBER.fullmatch(text) else DATE if _DATE.search(text) else ""
     return PAIR if re.fullmatch(r"\d+:[\d.,]+", text) else SPAN
 
 
-def _numbers(texts: pd.Series, thousands: bool) -> Floats:
-    commas = texts.str.contains(",", regex=False)
-    grouped = texts[commas].str.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?").all()
-    grouped = grouped and (thousands or texts.str.contains(r"\.|,.*,").any())
-    texts = texts.str.replace(",", "" if grouped else ".")
-    values = pd.to_numeric(texts, errors="coerce").to_numpy(float, copy=True)
+def _numbers(texts: Sequence[str], thousands: bool) -> Floats:
+    try:
+        values = np.array([text or "nan" for text in texts], dtype=float)
+    except ValueError:
+        texts = list(map(cells.tidy, texts))
+        commas = [text for text in texts if "," in text]
+        grouped = all(re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", text) for text in commas)
+        grouped = grouped and (thousands or any(re.search(r"\.|,.*,", text) for text in texts))
+        plain = pd.Series([text.replace(",", "" if grouped else ".") for text in texts])
+        values = pd.to_numeric(plain, errors="coerce").to_numpy(float, copy=True)
     # A run of nines above every other value is a code for "missing".
-    nines = texts.str.fullmatch(r"9{3,}(\.0*)?|9{4,}[5-8]").to_numpy()
-    values[nines & (values > np.nanmax(values[~nines], initial=0))] = UNREADABLE
+    while re.fullmatch(r"9{3,}|9{4,}[5-8]", f"{(top := np.nanmax(values, initial=0)):.12g}"):
+        values[values == top] = UNREADABLE
     return values
 
 

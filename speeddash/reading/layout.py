@@ -56,6 +56,10 @@ class Item:
         everyone[self.rows] = values
         return everyone
 
+    def holding(self, words: Iterable[str]) -> Bools:
+        """(cells,) whether the answer is one of these tokens."""
+        return self.answers.translate(dict.fromkeys(words, 1)).view(bool)
+
     def examinees(self, cells: Bools) -> Ints:
         """Those whose cells are marked."""
         return np.flatnonzero(cells) if self.rows is None else self.rows[cells]

@@ -16,6 +16,7 @@ from speeddash.reading.files.sources import Source
 from speeddash.reading.files.table import Table, as_text
 from speeddash.reading.infer.doubts import doubt, sum_up
 from speeddash.reading.infer.draft import Draft
+from speeddash.reading.infer.examinees.excluding import set_aside
 from speeddash.reading.infer.scores.codes import settled_codes
 from speeddash.reading.infer.steps import Inferred, infer
 from speeddash.reading.names import folded
@@ -104,6 +105,7 @@ def examine(files: Sequence[Source], choices: Choices) -> Reading:
 def _read(draft: Draft, sources: Sequence[tuple[Source, str]]) -> tuple[Responses, Inferred]:
     found = infer(draft, sources)
     data = apply(draft.schema, found.items, found.people, found.design)
+    data = set_aside(draft, data, found.people, found.table)
     doubt(draft, data, found)
     return replace(data, notes=sum_up(draft, data)), found
 

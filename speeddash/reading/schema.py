@@ -69,6 +69,10 @@ class ItemUse:
     pretest: bool = False
     included: bool = True
 
+    def codes(self, *meanings: str) -> list[str]:
+        """Those with any of these meanings."""
+        return [word for word, meaning in self.meanings.items() if meaning in meanings]
+
 
 @dataclass(frozen=True)
 class KeyUse:

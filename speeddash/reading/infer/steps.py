@@ -8,6 +8,7 @@ import numpy as np
 from speeddash.errors import InputError
 from speeddash.reading.files import limits
 from speeddash.reading.files.sources import Source
+from speeddash.reading.files.table import Table
 from speeddash.reading.infer.clock.times import read_clock
 from speeddash.reading.infer.design.apart import kept_apart
 from speeddash.reading.infer.design.designing import describe_forms, find_design
@@ -17,7 +18,6 @@ from speeddash.reading.infer.design.ordering import in_order, wanted
 from speeddash.reading.infer.design.own_orders import is_adaptive
 from speeddash.reading.infer.design.sections import with_sections
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.examinees.excluding import with_included
 from speeddash.reading.infer.examinees.people import describe, list_columns
 from speeddash.reading.infer.scores.codes import list_codes
 from speeddash.reading.infer.scores.explaining import ask_about_codes, explain_items
@@ -36,6 +36,8 @@ class Inferred:
     items: Sequence[Item]
     people: People
     design: Design
+    table: Table
+    """A row an examinee."""
     keyed_by: str | None
     """The column by which the keys differ, if they do."""
 
@@ -81,7 +83,7 @@ def infer(draft: Draft, sources: Sequence[tuple[Source, str]]) -> Inferred:
     describe_forms(draft, design, people)
     apart, design = kept_apart(draft, items, people, design)
     people = read_clock(draft, mapped.layout, apart, people, design)
-    return Inferred(apart, with_included(draft, people, layout.table, apart), design, keyed_by)
+    return Inferred(apart, people, design, layout.table, keyed_by)
 
 
 def _with_options(draft: Draft, items: list[Item]) -> list[Item]:

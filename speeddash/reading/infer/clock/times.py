@@ -93,16 +93,16 @@ def _time_used(
     typical = float(np.median(used[used > 0])) * used.shape[1]
     bounds = (length * PACE_SECONDS[0], length * PACE_SECONDS[1]) if length else TEST_SECONDS
     unit, reason = choose_unit(
-        draft, "time_used_unit", source, units.get(form, ["seconds"]), typical, bounds, limit
+        draft,
+        "time_used_unit",
+        source,
+        units.get(form, ["seconds"]),
+        typical,
+        bounds,
+        _usual(limit),
     )
     longest = ABSURD * float(np.quantile(used[used > 0], 0.75)) * UNITS[unit]
-    if limit is not None:
-        longest = max(
-            longest,
-            np.nanmax(limit, initial=0)
-            * EXTRA_FACTORS[1]
-            * (longest < np.nanmax(limit, initial=0)),
-        )
+    longest = max(longest, EXTRA_FACTORS[1] * (_usual(limit) or 0))
     clock = Clock(source, unit, reason, longest=longest)
     times, set_aside = seconds(used, clock)
     missing = {"missing": int(np.isnan(used).sum())}
@@ -112,6 +112,10 @@ def _time_used(
         )
     )
     return replace(people, used=used)
+
+
+def _usual(limit: Floats | None) -> float | None:
+    return float(np.nanmedian(limit)) if limit is not None and np.isfinite(limit).any() else None
 
 
 def _is_total(column: Column) -> tuple[bool, bool, bool]:
@@ -160,17 +164,14 @@ def _item_times(
     total = np.nansum(raw.clip(0), axis=0)
     total = float(np.median(total[total > 0]))
     # The time used is the best guide to the unit, and the limit the next best.
+    guide = _usual(limit)
     if draft.schema.time_used and draft.schema.time_used.minutes:
-        limit_or_used = np.array([60 * draft.schema.time_used.minutes[1]])
-    else:
-        limit_or_used = limit
+        guide = 60 * draft.schema.time_used.minutes[1]
     shortest = max(ITEM_SECONDS[0] * total / typical, TEST_SECONDS[0])
     # Minutes on an item are rare, so they are never taken for granted.
     bounds = (shortest, ITEM_SECONDS[1] * total / typical)
     units = [timing.unit] if timing.unit else ["milliseconds", "seconds", "minutes"]
-    unit, reason = choose_unit(
-        draft, "item_time_unit", timing.source, units, total, bounds, limit_or_used
-    )
+    unit, reason = choose_unit(draft, "item_time_unit", timing.source, units, total, bounds, guide)
     longest = max(total, ABSURD * CROWD * typical) * UNITS[unit]
     clock = Clock(timing.source, unit, reason, running, longest)
     times, set_aside = item_seconds(clock, items, draft.schema.items, people, design)
@@ -183,7 +184,7 @@ def _item_times(
 
 
 def _untimed(item: Item, use: ItemUse) -> int:
-    answered = item.answers.translate({w: m not in BLANKS for w, m in use.meanings.items()}, bool)
+    answered = ~item.holding(use.codes(*BLANKS))
     return int(
         np.count_nonzero(answered if item.times is None else answered & np.isnan(item.times))
     )

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from speeddash.arrays import Floats
 from speeddash.reading.choices import UNITS, Question
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.thresholds import LIMIT_SHARES
@@ -18,7 +15,7 @@ def choose_unit(
     units: Sequence[str],
     typical: float,
     bounds: tuple[float, float],
-    limit: Floats | None,
+    limit: float | None,
 ) -> tuple[str, str]:
     """The unit and the reason.
 
@@ -26,15 +23,14 @@ def choose_unit(
     units: those that the file leaves open.
     typical: the median total, in the file's unit.
     bounds: the seconds within which that would make sense.
-    limit: the seconds allowed, if they are known.
+    limit: the seconds usually allowed or used, if they are known.
     """
     if chosen := getattr(draft.choices, option):
         return chosen, CHOSEN
     if len(units) == 1:
         return units[0], "The file says so."
-    guided = limit is not None and bool(np.isfinite(limit).any())
-    if guided:
-        low, high = np.multiply(LIMIT_SHARES, np.nanmedian(limit))
+    if limit:
+        low, high = (share * limit for share in LIMIT_SHARES)
         if fitting := [unit for unit in units if low <= typical * UNITS[unit] <= high]:
             return fitting[0], "Only this unit fits the limit or the time used."
     fitting = [unit for unit in units if bounds[0] <= typical * UNITS[unit] <= bounds[1]]

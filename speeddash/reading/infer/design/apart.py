@@ -71,7 +71,7 @@ def ask_about_items(draft: Draft, data: Responses, people: People, keys: str | N
     occasions = [str(name) for name in data.columns if about(str(name), "occasion")]
     files = [draft.table.columns[-1].name] if draft.table and draft.table.parts else []
     for name in dict.fromkeys(
-        [keys, *occasions, *people.having("form"), *files, *people.having("minutes")]
+        [keys or "", *occasions, *people.having("form"), *files, *people.having("minutes")]
     ):
         if name in data.columns and _differ(
             data, data.columns[name].cat.codes.to_numpy(), people.roles[name] != "form"

@@ -37,7 +37,7 @@ def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: Peo
 
     def marked(*meanings: str) -> Iterator[Bools]:
         for item, use in zip(items, draft.schema.items, strict=True):
-            yield item.answers.translate({w: m in meanings for w, m in use.meanings.items()}, bool)
+            yield item.holding(use.codes(*meanings))
 
     def packed(flags: Iterable[Bools]) -> Ints:
         return np.array(
@@ -69,7 +69,7 @@ def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: Peo
             blanks = any(code.meaning == "no answer" for code in draft.schema.codes)
             return design if blanks else completed(draft, design, items, level)
         design = parted
-    elif not layout.recorded and not mapped.orders and is_drawn(_sample(answered, count)):
+    elif not layout.recorded and not mapped.orders and is_drawn(_sample(answered)):
         design = _unordered(draft, items, (~blank for blank in marked(*BLANKS)), count)
         return completed(draft, design, items, level)
     stated = bool(mapped.orders.keys() - {""})
@@ -79,7 +79,7 @@ def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: Peo
     return _merged(design)
 
 
-def _sample(bits: Ints, count: int) -> Bools:
+def _sample(bits: np.ndarray) -> Bools:
     """(examinees, items) for some of those with any answer."""
     some = np.unpackbits(bits[:, evenly(bits.shape[1], SAMPLE // 8)], axis=1).T.astype(bool)
     return some[some.any(axis=1)] if some.any() else some
@@ -167,7 +167,8 @@ def _merged(design: Design) -> Design:
 
 def describe_forms(draft: Draft, design: Design, people: People) -> None:
     """List each named form's order, and mark the pretest items that only some forms have."""
-    uses, forms = list(draft.schema.items), {}
+    uses = list(draft.schema.items)
+    forms: dict[str, tuple[str, ...]] = {}
     if len(design.orders) > MOST_FORMS or len(design.orders) == len(design.form):
         return
     orders = design.forms()

@@ -36,7 +36,8 @@ def in_order(draft: Draft, layout: Layout, given: bool) -> Layout:
 def mean_positions(layout: Layout) -> Floats:
     """(items,) where each usually stands."""
     assert layout.shown is not None
-    size, total, count = len(layout.items) + 1, 0.0, 0.0
+    size = len(layout.items) + 1
+    total, count = np.zeros((2, size - 1))
     for position, own in enumerate(layout.shown.orders.T):
         here = np.bincount(own + 1, minlength=size)[1:]
         total, count = total + position * here, count + here
@@ -72,7 +73,7 @@ def _doubt(draft: Draft, layout: Layout, by_number: list[int]) -> bool:
         return False
     # In standard errors, how many more examinees' blanks make a longer ending by number.
     signs = np.sign(filled[by_number][::-1].argmax(axis=0) - filled[::-1].argmax(axis=0))
-    lead = signs.sum() / np.sqrt(max(np.count_nonzero(signs), 1))
+    lead = signs.sum() / np.sqrt(np.count_nonzero(signs) or 1)
     if draft.choices.sort_items is None and as_text and lead > SURE_Z:
         draft.note(
             f"{seen}. The blanks show that the test ran by item number, so they are read so."
@@ -93,7 +94,7 @@ def _filled(layout: Layout) -> Bools:
     """(items, some examinees)"""
     rows, filled = evenly(len(layout.table), SAMPLE), []
     for item in layout.items:
-        own = item.answers.translate({w: w not in cells.BLANKS for w in item.answers.tally}, bool)
+        own = ~item.holding(cells.BLANKS)
         filled.append(item.spread(own, len(layout.table))[rows])
     return np.array(filled)
 

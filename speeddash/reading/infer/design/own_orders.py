@@ -27,18 +27,19 @@ def fixed_forms(shown: Design, level: Ints) -> Design | None:
 
     None if the orders are too many to be forms.
     """
-    own, member, orders = shown.orders, np.full(len(shown.orders), -1), []
+    own, member = shown.orders, np.full(len(shown.orders), -1)
+    orders: list[Ints] = []
     waiting = np.argsort(-(own >= 0).sum(axis=1), kind="stable")
-    first = (own >= 0).argmax(axis=1)
-    opening = own[np.arange(len(own)), first]
+    # Each one's first and last item rule out most orders at little cost.
+    ends = np.column_stack([(own >= 0).argmax(axis=1), -1 - (own[:, ::-1] >= 0).argmax(axis=1)])
+    at_ends = np.take_along_axis(own, ends, axis=1)
     while len(waiting):
         if len(orders) > min(MOST_FORMS, max(len(own) / 4, MOST_KEYS)):
             return None
         order = own[waiting[0]]
-        begins = order[first[waiting]]
-        fitting = waiting[
-            (level[waiting] == level[waiting[0]]) & ((begins < 0) | (begins == opening[waiting]))
-        ]
+        there = order[ends[waiting]]
+        may_fit = ((there < 0) | (there == at_ends[waiting])).all(axis=1)
+        fitting = waiting[may_fit & (level[waiting] == level[waiting[0]])]
         while True:
             theirs = own[fitting]
             new = (theirs >= 0) & (theirs != order)

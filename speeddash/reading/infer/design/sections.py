@@ -126,13 +126,14 @@ def _ends(data: Responses) -> list[int]:
     """The positions, from 0, before which runs of blanks of all lengths stop together."""
     rows = np.flatnonzero(data.included)
     blank = data.status[rows[evenly(len(rows), SAMPLE)]] == OMITTED
-    ends = []
-    for at in range(SHORTEST_SECTION, blank.shape[1] - SHORTEST_SECTION + 1):
+    ends, counts = [], blank.sum(axis=0).tolist()
+    for at in range(SHORTEST_SECTION, len(counts) - SHORTEST_SECTION + 1):
+        if counts[at] >= SOME * counts[at - 1]:
+            continue
         run = np.logical_and.accumulate(blank[:, at - SHORTEST_SECTION : at][:, ::-1], axis=1)
         stops = run[~blank[:, at]].sum(axis=0)
-        nested = run[:, 2].sum() >= NESTED_SHARE * blank[:, at - 3].sum()
+        nested = run[:, 2].sum() >= NESTED_SHARE * counts[at - 3]
         tapers = stops[0] > stops[1] > stops[2] > 0 and stops[2] < MOST * stops[0]
-        drops = blank[:, at].sum() < SOME * blank[:, at - 1].sum()
-        if nested and tapers and drops and stops[1] >= max(CROWD, CUT_OFF_SHARE * len(blank)):
+        if nested and tapers and stops[1] >= max(CROWD, CUT_OFF_SHARE * len(blank)):
             ends.append(at)
     return ends

@@ -1,30 +1,29 @@
 """Who is set aside: the absent, and those whom the user excludes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from speeddash.errors import InputError
-from speeddash.reading.apply import BLANK, SKIPPED, scored_cells, seconds
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Table
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.levels import level_key
-from speeddash.reading.layout import Item, People
+from speeddash.reading.layout import People
 from speeddash.reading.names import counted
+from speeddash.responses import ANSWERED, Responses
 
 
-def with_included(draft: Draft, people: People, table: Table, items: Sequence[Item]) -> People:
-    sat, scored = np.zeros((2, len(people.ids)), dtype=bool)
-    for item, use in zip(items, draft.schema.items, strict=True):
-        own = item.spread(scored_cells(item, use), len(sat), BLANK)
-        sat |= own < SKIPPED
-        scored |= (own < SKIPPED) & (own > 0)
-    if not items and draft.schema.time_used and people.used is not None:
-        sat = np.isfinite(seconds(people.used, draft.schema.time_used)[0]).all(axis=1)
-    choices, absent = draft.choices, ~sat
-    excluded = people.ids.isin(choices.exclude_ids) if choices.exclude_ids else np.zeros_like(sat)
+def set_aside(draft: Draft, data: Responses, people: People, table: Table) -> Responses:
+    """With the absent and the excluded marked as not included."""
+    choices = draft.choices
+    if data.item_names:
+        absent = data.status.min(axis=1) > ANSWERED
+    else:
+        absent = data.examinees["time_used"].isna().to_numpy(copy=True)
+    excluded = (
+        people.ids.isin(choices.exclude_ids) if choices.exclude_ids else np.zeros_like(absent)
+    )
     draft.known(choices.exclude_ids, list(people.ids[excluded]), "id", "exclude_ids")
     names = list(map(str, people.columns))
     grouping = draft.known(
@@ -42,8 +41,8 @@ def with_included(draft: Draft, people: People, table: Table, items: Sequence[It
         # Some vendors mark the absent in a column, and fill their rows with zeros.
         for level in column.cat.categories:
             if level.upper() in ("ABSENT", "ABS", "NO SHOW"):
-                absent |= (column == level).to_numpy() & ~scored
-    weight = people.facts.get("weight", np.ones(len(sat)))
+                absent |= (column == level).to_numpy() & ~data.credit.any(axis=1)
+    weight = data.examinees["weight"].to_numpy()
     if (bad := ~(weight >= 0) & ~(absent | excluded)).any():
         name = next(name for name, role in people.roles.items() if role == "weight")
         raise InputError(
@@ -64,7 +63,5 @@ def with_included(draft: Draft, people: People, table: Table, items: Sequence[It
     for reason, rows in reasons.items():
         if rows.any():
             draft.note(f"Set aside as {reason}: {counted(rows.sum(), 'examinee')}.")
-    facts = {"included": kept} | (
-        {"weight": np.where(weight > 0, weight, 0)} if "weight" in people.facts else {}
-    )
-    return replace(people, facts={**people.facts, **facts})
+    examinees = data.examinees.assign(included=kept, weight=np.where(weight > 0, weight, 0))
+    return replace(data, examinees=examinees)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from speeddash.reading import durations
-from speeddash.reading.files.table import Column, Table, evenly
+from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.extra_time import names_extra_time, with_extra_time
 from speeddash.reading.infer.examinees.levels import levels
@@ -77,10 +77,9 @@ def list_columns(draft: Draft, uses: Mapping[str, ColumnUse], added: Sequence[Co
 
     def described(name: str) -> ColumnUse:
         use, column = uses.get(name, ColumnUse(name, "", "")), every.get(name)
-        texts = (
-            [column.text(row).strip() for row in evenly(len(column.codes), EDGE)] if column else []
-        )
-        return replace(use, examples=tuple(dict.fromkeys(t[:40] for t in texts if t))[:4])
+        some = column.codes[:: len(column.codes) // EDGE + 1].tolist() if column else []
+        texts = [column.values[code].strip()[:40] for code in dict.fromkeys(some) if column]
+        return replace(use, examples=tuple(filter(None, texts))[:4])
 
     draft.decide(columns=tuple(map(described, order)))
 

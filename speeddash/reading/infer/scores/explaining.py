@@ -74,7 +74,7 @@ def explain_items(
             meanings = score_meanings(item.answers, use.credits, use.steps)
         stated = declared(item.answers) | chosen
         use = replace(use, meanings={word: stated.get(word, own) for word, own in meanings.items()})
-        if own := [word for word, meaning in use.meanings.items() if meaning == OPTION]:
+        if own := use.codes(OPTION):
             listed = (
                 shared
                 if len(shared) <= CROWD and options.issuperset(own)
@@ -92,8 +92,8 @@ def explain_items(
 def _accepted(
     item: Item, key: Column, use: ItemUse, options: Sequence[str]
 ) -> dict[str, tuple[str, ...]]:
-    given = [word for word, meaning in use.meanings.items() if meaning in (OPTION, MARKS)]
-    accepted = {}
+    given = use.codes(OPTION, MARKS)
+    accepted: dict[str, tuple[str, ...]] = {}
     for word in key.tally:
         marks = cells.marks(word)
         near = (
@@ -184,7 +184,7 @@ def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
             own.append((item.points, score_meanings(item.points, use.credits, use.steps) | known))
         for column, meanings in own:
             if unknown := {word: 1 for word, meaning in meanings.items() if meaning == UNKNOWN}:
-                at = column.translate(unknown, bool)
+                at = column.translate(unknown) > 0
                 word = cells.token(column.text(int(at.argmax())))
                 count = sum(c.tally[word] for i in items for c in (i.answers, i.points) if c)
                 raise _ask_what(

@@ -164,7 +164,7 @@ def _matched(keys: Sequence[Key], layout: Layout, items: Sequence[Item], people:
         )
     column, member = found
     for item in items:
-        given = item.answers.translate({w: w not in cells.BLANKS for w in item.answers.tally}, bool)
+        given = ~item.holding(cells.BLANKS)
         for row in item.examinees(given & (item.own(member) < 0))[:1]:
             form = cells.shown("" if pd.isna(column.iloc[row]) else column.iloc[row])
             raise KeyNeeded(

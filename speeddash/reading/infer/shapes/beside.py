@@ -166,8 +166,8 @@ def with_times(layout: Layout, series: Sequence[Marked]) -> Layout:
     ]
     unit = columns[0].unit or durations.unit_in(_split(columns[0].name)[0])
     stamps = not starts and (form == durations.DATE or is_stamp(timing[0].mark))
-    found = Timing(span([column.name for column in columns]), stated_unit(form, unit), stamps)
-    return replace(layout, items=items, uses=uses, timing=found)
+    stated = Timing(span([column.name for column in columns]), stated_unit(form, unit), stamps)
+    return replace(layout, items=items, uses=uses, timing=stated)
 
 
 def item_times(column: Column, start: Column | None, mark: str) -> Floats:

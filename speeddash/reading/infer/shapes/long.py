@@ -60,7 +60,6 @@ def long_layout(table: Table, choices: Choices) -> Layout | None:
                 f"In {table.place(int(member.argmin()))}, '{column.name}' is blank. Fill it in, or "
                 "remove the row."
             )
-    limits.check_items(len(names))
     others = [column for column in table.columns if column not in pair]
     person = _examinees(table, who, person, item, names, others)
     first = firsts(person)
@@ -179,9 +178,8 @@ def _items(column: Column) -> tuple[Ints, list[str]]:
     keys = [spelling(text) if text else "" for text in texts]
     named = dict(zip(keys[::-1], texts[::-1], strict=True))
     order = sorted(filter(None, named), key=lambda key: natural(named[key]))
-    lookup = np.full(
-        len(column.values), -1, np.int32 if len(order) > limits.MAX_ITEMS else np.int16
-    )
+    limits.check_items(len(order))
+    lookup = np.full(len(column.values), -1, np.int16)
     lookup[column.used] = pd.Index(order).get_indexer(keys)
     return lookup[column.codes], [named[key] for key in order]
 

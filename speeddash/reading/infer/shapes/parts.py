@@ -46,7 +46,8 @@ def cross(left: Ints, right: Ints) -> Ints:
     """Equal where both are."""
     width = int(right.max(initial=0)) + 1
     fits = (int(left.max(initial=0)) + 1) * width < 2**31
-    return left.astype(np.int32 if fits else np.int64) * width + right
+    kind: type = np.int32 if fits else np.int64
+    return np.add(left.astype(kind) * width, right)
 
 
 def distinct(left: Ints, right: Ints) -> int:
@@ -199,7 +200,7 @@ def items_of(
 ) -> list[Item]:
     """Each item with the cells of its own rows, so that a large bank takes no more room."""
     timed = parts.get("seconds")
-    times = timed and item_times(timed, parts.get("start"), timed.name)
+    times = None if timed is None else item_times(timed, parts.get("start"), timed.name)
     by_item = np.split(np.argsort(item, kind="stable"), np.bincount(item).cumsum()[:-1])
     shown = "answer" if "answer" in parts else "points"
 
@@ -210,7 +211,7 @@ def items_of(
 
         def usual(role: str) -> str:
             column = cells_of(role)
-            return cells.tidy(column.values[column.counts.argmax()]) if column else ""
+            return cells.tidy(column.values[int(column.counts.argmax())]) if column else ""
 
         return Item(
             name,

@@ -138,7 +138,7 @@ def ask_about_strays(layout: Layout) -> None:
         together = np.corrcoef(own, total)[0, 1] if own.std() and total.std() else 0
         # A last item that is left out hides those who did not reach it.
         trailing = at > last and (column.empty().any() or (at == last + 1 and len(rows) < GLANCE))
-        return trailing or together * np.sqrt(len(rows)) > SURE_Z
+        return bool(trailing or together * np.sqrt(len(rows)) > SURE_Z)
 
     strays = [
         column

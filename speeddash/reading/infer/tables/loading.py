@@ -26,7 +26,8 @@ def load_all(draft: Draft, sources: Sequence[tuple[Source, str]]) -> dict[Table,
 
     sources: each with its role, or "".
     """
-    choices, given = draft.choices, {}
+    choices = draft.choices
+    given: dict[Table, tuple[str, str]] = {}
     faults: dict[str, InputError] = {}
     for source, role in sources:
         name = "" if isinstance(source, pd.DataFrame) else source.name
