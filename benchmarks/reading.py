@@ -18,7 +18,7 @@ import pyreadstat
 from speeddash import InputError, read
 from speeddash.reading.files import limits
 
-TIME_CAP, BLOCK = 120, 5_000
+TIME_CAP, BLOCK, LETTERS = 120, 5_000, "ABCD"
 
 
 def study(rng: np.random.Generator, rows: int, items: int) -> pd.DataFrame:
@@ -50,10 +50,13 @@ def write_long(
             : rng.integers(items // 2, items) if rng.random() < 0.3 else items
         ]
         chosen = np.where(rng.random(len(own)) < 0.6, key[own], rng.integers(4, size=len(own)))
-        cells = zip(own, chosen.tolist(), key[own].tolist(), rng.lognormal(3.8, 0.5, len(own)), strict=True)
+        cells = zip(
+            own, chosen.tolist(), key[own].tolist(), rng.lognormal(3.8, 0.5, len(own)), strict=True
+        )
         tails.append(
             [
-                f",180,IT{item:04},{at},{'ABCD'[one]},{'ABCD'[right]},{one == right:d},{took:.1f}\n"
+                f",180,IT{item:04},{at},"
+                f"{LETTERS[one]},{LETTERS[right]},{one == right:d},{took:.1f}\n"
                 for at, (item, one, right, took) in enumerate(cells, 1)
             ]
         )

@@ -127,7 +127,7 @@ def test_forms_that_hold_other_items_in_the_same_columns(letters, key, saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda key: key[:-1], "19 answers in the key, but 20 items"),
+        (lambda key: key[:-1], "19 answers in the typed key, but 20 items"),
         (lambda key: [*key, "A"], "21 answers"),
         (lambda key: ["Z", *key[1:]], "'Z' for item 'Q1'"),
         (lambda key: [key[0], None, *key[2:]], "a blank for item 'Q2'"),

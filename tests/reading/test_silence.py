@@ -209,9 +209,15 @@ def test_a_choice_that_no_longer_applies_lapses(scores):
     moot |= {"exclude_items": ("Q20",), "options": {"Q19": 4}, "items": ("Q1", "Q15")}
     assert read(scores, **moot).included.all()
     gone = Choices(
-        exclude_ids=("x",), items=("A", "B"), sheets=("s",), roles={"c": "id"}, orders={"F": ("Q1",)},
-        sections={"Z": "z"}, different_items="year", file_roles={"f.csv": "key"},
-    )  # fmt: skip
+        exclude_ids=("x",),
+        items=("A", "B"),
+        sheets=("s",),
+        roles={"c": "id"},
+        orders={"F": ("Q1",)},
+        sections={"Z": "z"},
+        different_items="year",
+        file_roles={"f.csv": "key"},
+    )
     found = examine([scores], gone)
     assert len(found.schema.lapsed) == 8 and len(found.responses.items) == 20
     with pytest.raises(InputError, match="no item 'Q99'"):

@@ -131,8 +131,8 @@ def _declared(
             strays = np.setdiff1d(np.flatnonzero((answered & np.packbits(rows)).any(axis=1)), order)
             if strays.size:
                 raise InputError(
-                    f"Examinees on form '{form}' answered {listed(names[i] for i in strays)}, which "
-                    "its order leaves out. List every item of the form"
+                    f"Examinees on form '{form}' answered {listed(names[i] for i in strays)}, "
+                    "which its order leaves out. List every item of the form"
                     + (" in the item map." if whole else " (option: orders).")
                 )
             member[rows] = len(orders)

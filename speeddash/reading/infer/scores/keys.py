@@ -237,7 +237,7 @@ def aligned(key: Key, items: Sequence[str], candidates: Sequence[Sequence[str]])
             return dict(zip(names, answers, strict=True))
     form = f" for form {listed(key.labels[:1])}" if any(key.labels[:1]) and not key.names else ""
     raise KeyNeeded(
-        f"There are {len(answers)} answers in {key.source.replace(TYPED, 'the key')}{form}, but {len(items)} items "
+        f"There are {len(answers)} answers in {key.source}{form}, but {len(items)} items "
         f"('{items[0]}' to '{items[-1]}'). What is the key, with one answer for each item?",
         "Correct the key (option: key), or name the first and the last item (option: items).",
     )
