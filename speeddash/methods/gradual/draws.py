@@ -38,7 +38,7 @@ def covariance(decline: Decline) -> Floats:
         step = _STEP / (np.abs(direction).max() + 1e-300)
         return (gradual.at(decline.x + step * direction).objective.gradient - here.gradient) / step
 
-    by_cell = [own for name in _BY_CELL if len(own := layout.index(name))]
+    by_cell = [layout.index(name) for name in _BY_CELL if layout.sizes[name]]
     common = np.setdiff1d(np.arange(layout.size), np.concatenate([[], *by_cell]))
     probes = [*by_cell, *common[:, None]]
     changes = [change(np.isin(np.arange(len(decline.x)), size + probe) * 1.0) for probe in probes]

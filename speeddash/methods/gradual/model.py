@@ -5,7 +5,7 @@ Its vector holds the engine's shared parameters, and then those of the `Populati
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -204,9 +204,8 @@ class Decline:
             add_posteriors(posterior, task.window, design.weight[who], design.cell[who], counts)
             return loglik, worked[:, :-1], counts
 
-        loglik, worked, own = map(
-            sum, zip(*in_threads(run, self.gradual.answers.tasks), strict=True)
-        )
+        parts = zip(*in_threads(run, self.gradual.answers.tasks), strict=True)
+        loglik, worked, own = (reduce(np.add, part) for part in parts)
         counts, nobody = np.zeros_like(self.shares.of_classes), np.zeros(len(own))
         counts[:, self.gradual.classes] = own
         guessed = design.answers - worked.sum(axis=(0, 2))

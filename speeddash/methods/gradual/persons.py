@@ -60,6 +60,7 @@ class Persons:
                 theta, np.sqrt((square - theta**2).clip(0)), 1 - finished.clip(0, 1), median
             ]
 
+        theta, theta_se, p_switched, switch_point = self._each(summaries, (4,), np.nan).T
         items = decline.state.curves.n_parameters(expected.worked, guesses=True)
         return Calibration(
             model.spec,
@@ -70,7 +71,10 @@ class Persons:
             nodes,
             np.einsum("ckq,ckp->cpq", decline.prior, self.lost.kept),
             self._joint(),
-            *self._each(summaries, (4,), np.nan).T,
+            theta,
+            theta_se,
+            p_switched,
+            switch_point,
             expected.loglik,
             round(items + 2 * model.others.sum() + decline.gradual.population.layout.size - 1),
             found.converged,

@@ -37,7 +37,7 @@ def quantify(sample: Sample, estimates: Estimates, progress: Progress = silent) 
 
 
 def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -> Fit:
-    plain = chain_fit.fit(sample, estimates, uncertainty and uncertainty.chain)
+    plain = chain_fit.fit(sample, estimates, uncertainty.chain if uncertainty else None)
     return replace(plain, rivals=uncertainty.rivals if uncertainty else ())
 
 
