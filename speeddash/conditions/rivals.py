@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from speeddash.arrays import Floats
 
-ADD_TIMES = "Add each examinee's times to the file, since the clock can settle it."
+ADD_TIMES = "Add examinees' times to the file, and the clock can settle it."
 
 
 @dataclass(frozen=True, eq=False)
 class Rival:
     """Arrays are (cells, longest form) shares affected, if this account is the true one.
 
-    A rival that was not found holds none, and changes nothing.
+    A rival that was ruled out holds none, and changes nothing.
     """
 
     name: str
@@ -31,7 +31,9 @@ class Rival:
     the cost of blanks at the end, which the review adds."""
     forbids: bool = False
     """No band can hold all that it may hide, so no limit is cleared."""
+    unseen: bool = False
+    """The answers do not show it, but are too few to rule it out."""
 
     @property
     def found(self) -> bool:
-        return self.low is not None or self.high is not None
+        return not self.unseen and (self.low is not None or self.high is not None)

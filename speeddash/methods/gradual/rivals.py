@@ -24,6 +24,8 @@ FEW, MANY, A_CELL = 1500, 5000, 400
 """The sample where a decline is plain, where a slight one is sought, and the least for a cell."""
 DECLINE_LEVEL = 0.1
 """Lenient, since a decline that is found only has to be allowed for."""
+ENOUGH_ANSWERS = 25_000
+"""In each cell, for a decline that matters to be found. With fewer it is allowed for regardless."""
 BLOCK_LEVEL = 0.05
 BEYOND_BLOCK_LEVEL = 0.005
 """Beside a final block, a decline must be this clear to be claimed."""
@@ -44,16 +46,21 @@ class Rivals:
 
     def decline(self) -> Rival:
         """What "meets" has to survive."""
-        if self.decline_test[1] > DECLINE_LEVEL:
+        groups, unseen = self.sample.groups, self.decline_test[1] > DECLINE_LEVEL
+        answers = (groups.cell_size * groups.cell_length).min() / self._design_effect
+        if unseen and answers >= ENOUGH_ANSWERS:
             return Rival(_DECLINE, "Accuracy does not fall by degrees toward the end.")
         affected, draws, points = self._curves(self._pressed, covariance(self._pressed))
         return Rival(
             _DECLINE,
-            "Some examinees grow less accurate toward the end, as when people hurry, or pass over "
-            "items and fill them in later. More may lack time than blanks and guesses show.",
+            "No fall in accuracy is seen, but there are too few answers to rule out hurrying."
+            if unseen
+            else "Some examinees grow less accurate toward the end, as when people hurry, so more "
+            "may lack time than blanks and guesses show.",
             high=np.quantile(draws, 0.975, axis=0),
             affected=affected,
             points=np.quantile(points, 0.975, axis=0),
+            unseen=unseen,
         )
 
     def final_block(self) -> Iterator[Rival]:
@@ -111,6 +118,10 @@ class Rivals:
         )
 
     @cached_property
+    def _design_effect(self) -> float:
+        return design_effect(self._answers.model.design)
+
+    @cached_property
     def _nobody(self) -> Decline:
         return self._fit(None, pressed=False)
 
@@ -124,7 +135,7 @@ class Rivals:
     def _test(self, simpler: Decline, fuller: Decline) -> tuple[float, float]:
         """Each cell adds a parameter, which half the time rests at its boundary."""
         design = self._answers.model.design
-        statistic = max(2 * float(simpler.misfit - fuller.misfit) / design_effect(design), 0)
+        statistic = max(2 * float(simpler.misfit - fuller.misfit) / self._design_effect, 0)
         return statistic, float(chdtrc((len(design.cell_group) + 1) / 2, statistic))
 
     def _curves(self, fit: Decline, spread: Floats) -> tuple[Floats, Floats, Floats]:

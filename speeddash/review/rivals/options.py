@@ -11,8 +11,9 @@ from speeddash.review.rivals.counts import at, final_run, share_of_form, upper_l
 
 TELLING = 3
 """A run with this many wrong answers in it is seldom the work of someone who read the items."""
-EXCESS, FEWEST = 3, 4
-"""Such runs must be this many times as common at the end as in mid-test, and this many more."""
+EXCESS, FEWEST, LEAST_SHARE = 3, 5, 0.015
+"""Such runs must be this many times as common at the end as in mid-test, and beyond that
+show in this many examinees, and this share."""
 NARROWEST_PACE = 0.2
 """The SD of the log of pace that puts the most short runs beside the long ones that are seen."""
 
@@ -25,7 +26,7 @@ def one_option(sample: Sample) -> Rival | None:
     run, wrong = _runs(sample, data.reached)
     telling = data.included & (wrong >= TELLING)
     usual = (data.included & (_runs(sample, data.reached // 2)[1] >= TELLING)).sum()
-    if telling.sum() < EXCESS * usual + FEWEST:
+    if telling.sum() < EXCESS * usual + max(FEWEST, LEAST_SHARE * groups.size.sum()):
         return Rival(name, "Runs of one option are no more common at the end than in mid-test.")
 
     option = data.answer[np.arange(len(run)), data.reached - 1]

@@ -100,7 +100,6 @@ def rising_blanks(sample: Sample) -> Rival:
         f"Blanks inside the test rise from {first:.1%} in its first half to {second:.1%} in its "
         "second, as when people pass over hard items and have no time to come back.",
         high=upper_limit(sample, share),
-        affected=share,
         points=(items - mirrored).clip(0) * usual_points(sample),
     )
 

@@ -111,4 +111,6 @@ def _judge(review: Review, label: str, cells: Ints, tolerance: Tolerance) -> Ver
     if clears and all(check.outcome == MEETS for check in checks):
         reason = f"Out of time: {' and '.join(map(str, checks))}, clearly within the tolerance."
         return replace(verdict, outcome=MEETS, reason=reason)
-    return replace(verdict, **vars(undecided(claim, cells, tolerance)))
+    return replace(
+        verdict, **vars(undecided(claim, cells, tolerance, review.fit.needs is not None))
+    )

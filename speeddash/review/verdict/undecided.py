@@ -1,6 +1,7 @@
 """What "cannot tell" can still say: why, which way the evidence leans, and what would settle it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,8 +17,10 @@ MOST_GROWTH = 25
 """A sample that must grow more than this many times is no remedy, unless it is a small one."""
 SMALL_SAMPLE, USEFUL_SAMPLE = 50, 200
 """A small sample's estimate says little about the sample needed, which is at least a useful one."""
-LEANS = 0.85
-"""The share of the draws that must lie on one side of the tolerance."""
+LEANS_OVER, LEANS_UNDER = 1.2, 0.7
+"""The evidence leans when the highest estimate is beyond these multiples of the tolerance."""
+RIVALS_REACH = 1.5
+"""It does not lean toward "meets" while a rival reaches this multiple."""
 CLOSE = 0.05
 
 NO_USE = "More examinees would not settle it."
@@ -34,82 +37,92 @@ class Undecided:
     rival: str | None = None
 
 
-def undecided(claim: Claim, cells: Ints, tolerance: Tolerance) -> Undecided:
+def undecided(claim: Claim, cells: Ints, tolerance: Tolerance, has_times: bool) -> Undecided:
     """For a pool of `cells` that neither meets the tolerance nor fails it."""
-    n = int(claim.curves.groups.cell_size[cells].sum())
-    checks, own = (checks_of(one, cells, tolerance) for one in (claim.curves, claim.unopposed))
-    standing = [rival for rival in claim.rivals if _stands(rival, claim, cells, own)]
+    case, n = _Case(claim, cells, tolerance), int(claim.curves.groups.cell_size[cells].sum())
+    standing = [rival for rival in claim.rivals if case.stands(rival)]
     rival = next((one for one in standing if one.name != CHANCE), None)
+    times = "" if has_times else f" {ADD_TIMES}"
     if n < SMALL_SAMPLE and not (rival and rival.forbids):
         more = _roughly(USEFUL_SAMPLE - n)
         reason = f"With only {n}, there are too few examinees to tell. {claim.doubt or ''}".strip()
         return Undecided(reason, f"Roughly {more:,} more examinees would begin to tell.", more)
     if rival and rival.result != claim.doubt:
-        leaning = _leaning_with(rival, claim, cells, own)
-        return Undecided(rival.result, f"{rival.remedy} {NO_USE}", None, leaning, rival.name)
+        leaning = None if rival.low is not None else case.leaning
+        return Undecided(rival.result, rival.remedy, None, leaning, rival.name)
     if claim.doubt:
-        return Undecided(f"Blanks alone do not fail it. {claim.doubt}", f"{ADD_TIMES} {NO_USE}")
+        return Undecided(f"Blanks alone do not fail it. {claim.doubt}", NO_USE + times)
     if standing:
-        check = max(own, key=lambda check: check.affected - check.tolerance)
         return Undecided(
-            f"As many as {check.high:.0%} may be out of time, but what looks like guessing is no "
-            "more than chance would produce.",
-            f"About as many examinees again would show whether it is real. {ADD_TIMES}",
+            f"As many as {case.claimed[-1].high:.0%} may be out of time at the last item, but what "
+            "looks like guessing is no more than chance would produce.",
+            "About as many examinees again would show whether it is real." + times,
             _roughly(n),
         )
-    reason, step, needed = _by_precision([one for one in checks if one.outcome != MEETS], n)
-    return Undecided(reason, step, needed, _leaning(claim, cells, tolerance))
+    reason, step, needed = _by_precision([one for one in case.claimed if one.outcome != MEETS], n)
+    return Undecided(reason, step if needed else step + times, needed, case.leaning)
 
 
-def _stands(rival: Rival, claim: Claim, cells: Ints, own: tuple[Check, ...]) -> bool:
-    """Whether it moves the method's own limit, or its estimate, across the tolerance."""
-    low, high, affected, most = np.array([(c.low, c.high, c.affected, c.tolerance) for c in own]).T
-    if rival.low is not None:
-        lowered = np.minimum(_pooled(rival.low, claim, cells, own), low)
-        moved = affected - (low - lowered)
-        if rival.affected is not None:
-            moved = np.minimum(moved, _pooled(rival.affected, claim, cells, own))
-        failing, over = low > most, affected > most
-        if failing.any():
-            return bool((lowered <= most)[failing].any())
-        return bool(over.any() and (moved <= most)[over].all())
-    if rival.high is not None:
-        raised = _pooled(rival.high, claim, cells, own) > most
-        if rival.affected is not None and (high > most).any():
-            raised = (_pooled(rival.affected, claim, cells, own) > most) & (affected <= most)
-        return rival.forbids or bool(raised.any())
-    return False
+@dataclass(frozen=True, eq=False)
+class _Case:
+    """A pool of cells at the tolerance's checkpoints. Arrays have a value for each checkpoint."""
 
+    claim: Claim
+    cells: Ints
+    tolerance: Tolerance
 
-def _pooled(share: Floats, claim: Claim, cells: Ints, own: tuple[Check, ...]) -> Floats:
-    places = np.array([check.share for check in own])
-    return Curves(claim.curves.groups, share, share, None).by_share(cells, places).affected
+    @cached_property
+    def claimed(self) -> tuple[Check, ...]:
+        return checks_of(self.claim.curves, self.cells, self.tolerance)
 
+    def stands(self, rival: Rival) -> bool:
+        """Whether it moves the method's own limit, or its estimate, across the tolerance."""
+        (low, affected, high), most = self._own, self._most
+        if rival.low is not None:
+            lowered = np.minimum(self._at(rival.low), low)
+            if (low > most).any():
+                return bool((lowered <= most)[low > most].any())
+            moved = affected - (low - lowered)
+            if rival.affected is not None:
+                moved = np.minimum(moved, self._at(rival.affected))
+            return bool((affected > most).any() and (moved <= most).all())
+        if rival.high is None or not rival.found:
+            return False
+        # A rival's band matters where the method's own would clear, or its estimate would.
+        raised = rival.high if rival.affected is None or (high <= most).all() else rival.affected
+        return rival.forbids or bool((affected <= most).all() and (self._at(raised) > most).any())
 
-def _leaning(claim: Claim, cells: Ints, tolerance: Tolerance) -> str | None:
-    """By the draws, when only the width of the band stands in the way."""
-    places, most = np.array(tolerance.checkpoints).T
-    curve = claim.curves.by_share(cells, places)
-    assert curve.draws is not None
-    over = (curve.draws > most).any(axis=1).mean()
-    if over >= LEANS and (curve.affected > most).any():
-        return FAILS
-    # With nothing found beyond the blanks, the upper part of the band is only what cannot be seen.
-    unseen = not claim.beyond_blanks and not any(one.high is not None for one in claim.rivals)
-    return MEETS if over <= 1 - LEANS or (unseen and (curve.affected < most / 2).all()) else None
+    @cached_property
+    def leaning(self) -> str | None:
+        """By the highest estimate of any account that was found, unless the accounts conflict."""
+        rivals, estimates = self.claim.rivals, [[check.affected for check in self.claimed]]
+        if self.claim.doubt or any(rival.forbids for rival in rivals):
+            return None
+        if not any(
+            r.low is not None and r.affected is not None for r in rivals if r.name != CHANCE
+        ):
+            raising = (r for r in rivals if r.found and r.high is not None)
+            estimates += [self._at(r.affected).tolist() for r in raising if r.affected is not None]
+        estimate = np.max(estimates, axis=0)
+        if (estimate > LEANS_OVER * self._most).any():
+            return FAILS
+        reaches = [self._at(rival.high) for rival in rivals if rival.high is not None]
+        within = all((reach <= RIVALS_REACH * self._most).all() for reach in reaches)
+        return MEETS if within and (estimate <= LEANS_UNDER * self._most).all() else None
 
+    @cached_property
+    def _own(self) -> Floats:
+        """The method's lower limit, estimate and upper limit, before the rivals."""
+        checks = checks_of(self.claim.unopposed, self.cells, self.tolerance)
+        return np.array([(check.low, check.affected, check.high) for check in checks]).T
 
-def _leaning_with(rival: Rival, claim: Claim, cells: Ints, own: tuple[Check, ...]) -> str | None:
-    """Toward failing, when a sign of more lack of time is itself over the tolerance."""
-    opposed = any(
-        one.low is not None and one.name != CHANCE
-        for one in claim.rivals
-        if one.affected is not None
-    )
-    if rival.high is None or rival.affected is None or opposed or claim.doubt:
-        return None
-    most = np.array([check.tolerance for check in own])
-    return FAILS if (_pooled(rival.affected, claim, cells, own) > most).any() else None
+    @cached_property
+    def _most(self) -> Floats:
+        return np.array([most for _, most in self.tolerance.checkpoints])
+
+    def _at(self, share: Floats) -> Floats:
+        curves = Curves(self.claim.curves.groups, share, share, None)
+        return curves.by_share(self.cells, np.array(self.tolerance.checkpoints)[:, 0]).affected
 
 
 def _by_precision(unsettled: list[Check], n: int) -> tuple[str, str, int | None]:
@@ -120,7 +133,7 @@ def _by_precision(unsettled: list[Check], n: int) -> tuple[str, str, int | None]
     if n * _growth(check) > MOST_GROWTH * max(n, USEFUL_SAMPLE):
         close = abs(check.affected - check.tolerance) < CLOSE
         why = "If the estimate holds, it is so close" if close else "The items reveal so little"
-        return reason, f"{why} that more examinees would not settle it. {ADD_TIMES}", None
+        return reason, f"{why} that more examinees would not settle it.", None
     more = _roughly(n * (_growth(check) - 1))
     return reason, f"Roughly {more:,} more examinees would settle it, if the estimate holds.", more
 
