@@ -26,6 +26,7 @@ ONE_GROUP_HARDER = Group("a"), Group("b", harder_ending=0.6)
 HABITS = {
     "Cut off": {"short": 0.3},
     "Guess": {"habits": "guess", "short": 0.3},
+    "Guess on one option": {"habits": "one option", "short": 0.3},
     "Guess all C, the last keys C": {"habits": "one option", "short": 0.3, "last_keys": 5},
     "Hurry": {"habits": "hurry", "short": 0.5},
     "Skip, and leave blanks": {"habits": "skip", "short": 0.3},
@@ -81,7 +82,7 @@ def study(seed, model="hybrid", **scenario):
         (one.leaning == FAILS) == (m > 1) for m, each in tried for one in each if one.leaning
     ]
     loss = mean_loss(review, np.flatnonzero(review.data.included))
-    truth = np.average(sitting.points_lost, weights=review.data.weight)
+    truth = max(np.average(sitting.points_lost, weights=review.data.weight), 0)
     return {
         "usual": next(each for each in (FAILS, UNSURE, MEETS, None) if each in outcomes | {None}),
         "at 1.5": judged(OVER)[0].outcome,

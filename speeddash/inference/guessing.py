@@ -23,10 +23,10 @@ from speeddash.inference.misfit import dependence
 NULL = Spec(floors=True)
 LEVEL = 0.02
 """Under the usual 5%, since real items never fit the null exactly."""
-REPLICATES = 99
+REPLICATES = 49
 MOST_EXAMINEES = 6000
 
-_ENOUGH = 10
+_ENOUGH = 4
 """After this many replicates beat the data, more cannot change the answer (Besag and Clifford)."""
 _BEYOND_DOUBT = 0.001
 _STRETCHES = np.array([0.1, 0.25, 0.5, 1.0])
@@ -63,12 +63,14 @@ def guessing_test(
     """`start` is a fit with nobody switching, and `fit` says who worked through the early items."""
     wary = hints_at_passages(design, fit)
     design = design.sample(MOST_EXAMINEES, rng)
+    # Whether anyone guessed does not depend on how many people each examinee stands for.
+    design = replace(design, weight=np.ones_like(design.weight))
     null = calibrate(design, NULL, start)
     model = restore(design, null).model
     observed = _statistic(model, null.parameters)
     # A likelihood ratio exceeds r with chance at most 1 / r, for each of the alternatives tried.
     bound = 2 * len(_STRETCHES) * len(_SHARES) * np.exp(-observed / 2)
-    if bound < _BEYOND_DOUBT:
+    if bound <= (_BEYOND_DOUBT if wary else LEVEL):
         return GuessingTest(observed, float(bound), 0, 0, wary)
     beaten = failed = 0
     for done in range(1, REPLICATES + 1):

@@ -15,7 +15,7 @@ from speeddash.responses import Responses
 HABIT_ERROR = 0.15
 """An SD added to the pressure of all cells, since nobody follows the three habits exactly. Without
 it, the band of a large study narrows onto a share that is right only for those habits."""
-HASTE = (0.5, 0.7, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.4, 2.0)
+HASTE = (0.4, 0.55, 0.75, 1.0, 1.0, 1.0, 1.0, 1.3, 1.6, 2.0)
 """Answers show the accuracy that hurrying costs, but not the time that was lacking. The draws take
 these powers by turns, to turn one into the other."""
 SCHOOL_CORRELATION = 0.1

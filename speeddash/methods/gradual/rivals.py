@@ -20,8 +20,10 @@ from speeddash.methods.gradual.draws import Consequences, covariance, design_eff
 from speeddash.methods.gradual.model import Answers, Decline, Gradual
 from speeddash.responses import OMITTED
 
-FEW, MANY, A_CELL = 1500, 5000, 400
-"""The sample where a decline is plain, where a slight one is sought, and the least for a cell."""
+FEW, MANY = 60_000, 200_000
+"""The answers that are sampled where a decline is plain, and where a slight one is sought."""
+A_CELL = 500
+"""The fewest examinees that are sampled from a cell."""
 DECLINE_LEVEL = 0.1
 """Lenient, since a decline that is found only has to be allowed for."""
 ENOUGH_ANSWERS = 25_000
@@ -30,7 +32,7 @@ BLOCK_LEVEL = 0.05
 BEYOND_BLOCK_LEVEL = 0.005
 """Beside a final block, a decline must be this clear to be claimed."""
 SHORTEST_BLOCK = 3
-_DRAWS, _TOLERANCE = 300, 0.1
+_DRAWS, _TOLERANCE, _TINY = 300, 0.1, 1e-9
 
 _DECLINE, _TOPIC = "A gradual decline", "A final block on its own topic"
 _GROUPS = "Late items that differ between groups"
@@ -42,7 +44,7 @@ class Rivals:
     ordinary: State
     """The sample's fit with nobody switching."""
     watch: Callable[[float], None]
-    size: int = MANY
+    sampled: int = MANY
 
     def decline(self) -> Rival:
         """What "meets" has to survive."""
@@ -112,7 +114,7 @@ class Rivals:
     @cached_property
     def _answers(self) -> Answers:
         model = self.ordinary.model
-        size = max(self.size, A_CELL * len(model.design.cell_group))
+        size = max(self.sampled // model.design.longest, A_CELL * len(model.design.cell_group))
         return Answers(
             replace(model, design=model.design.sample(size, self._rng)).at(self.ordinary.x)
         )
@@ -167,9 +169,15 @@ def _block_start(answers: Answers) -> float:
     seen = (design.status[rows, : design.longest] <= OMITTED) & design.scored[item]
     share = design.credit[rows, : design.longest] / design.categories.steps[item]
     centred = np.where(seen, share - design.classical.p_correct[item], 0)
-    sums, variance = centred.cumsum(axis=1), (centred**2).sum(axis=0).cumsum()
-    total = sums[:, -1]
-    beyond = (sums**2).sum(axis=0) - (total @ sums) ** 2 / (total @ total + 1e-9)
-    ratio = beyond / (variance * (1 - variance / (variance[-1] + 1e-9)) + 1e-9)
     first = min(design.longest // 2, design.longest - SHORTEST_BLOCK)
-    return (first + ratio[first - 1 : design.longest - SHORTEST_BLOCK].argmax()) / design.longest
+    starts = np.arange(first, design.longest - SHORTEST_BLOCK + 1)
+    early, total = centred.cumsum(axis=1)[:, starts - 1], centred.sum(axis=1)
+    beyond = early - np.outer(total, total @ early) / (total @ total + _TINY)
+    part = (centred**2).sum(axis=0).cumsum()[starts - 1] / ((centred**2).sum() + _TINY)
+    variance = (beyond**2).mean(axis=0) + _TINY
+    ratio = variance / (part * (1 - part) + _TINY)
+    # Both are chi-squares: for a variance above the least, and for means that differ by cell.
+    topic = len(rows) / 2 * np.log(ratio / ratio.min()) ** 2
+    member = design.cell[rows] == np.unique(design.cell[rows])[:, None]
+    means = ((member @ beyond) ** 2 / member.sum(axis=1, keepdims=True)).sum(axis=0) / variance
+    return starts[(topic + means).argmax()] / design.longest

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from speeddash.arrays import Ints
+from speeddash.arrays import Bools, Ints
 from speeddash.conditions.curves import share_losing
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
@@ -11,9 +11,9 @@ from speeddash.review.rivals.counts import at, final_run, share_of_form, upper_l
 
 TELLING = 3
 """A run with this many wrong answers in it is seldom the work of someone who read the items."""
-EXCESS, FEWEST, LEAST_SHARE = 3, 5, 0.015
-"""Such runs must be this many times as common at the end as in mid-test, and beyond that
-show in this many examinees, and this share."""
+EXCESS, FEWEST, LEAST_SHARE = 3, 5, 0.005
+"""On some option, such runs must be this many times as common at the end as in mid-test,
+and beyond that show in this many examinees, and this share."""
 NARROWEST_PACE = 0.2
 """The SD of the log of pace that puts the most short runs beside the long ones that are seen."""
 
@@ -23,14 +23,14 @@ def one_option(sample: Sample) -> Rival | None:
     name, data, groups = "Runs of one option", sample.data, sample.groups
     if data.answer is None:
         return None
-    run, wrong = _runs(sample, data.reached)
-    telling = data.included & (wrong >= TELLING)
-    usual = (data.included & (_runs(sample, data.reached // 2)[1] >= TELLING)).sum()
-    if telling.sum() < EXCESS * usual + max(FEWEST, LEAST_SHARE * groups.size.sum()):
+    option, run, telling = _runs(sample, data.reached)
+    earlier, _, usual = _runs(sample, data.reached // 2)
+    counts = np.bincount(option[telling], minlength=1)
+    least = max(FEWEST, LEAST_SHARE * groups.size.sum())
+    if counts.max() < EXCESS * np.bincount(earlier[usual], minlength=1).max() + least:
         return Rival(name, "Runs of one option are no more common at the end than in mid-test.")
 
-    option = data.answer[np.arange(len(run)), data.reached - 1]
-    favoured = np.bincount(option[telling]).argmax()
+    favoured = counts.argmax()
     unreached = data.length - data.reached
     seen, every = (
         upper_limit(sample, share_losing(data, groups, unreached + run * counted))
@@ -48,12 +48,13 @@ def one_option(sample: Sample) -> Rival | None:
     )
 
 
-def _runs(sample: Sample, end: Ints) -> tuple[Ints, Ints]:
-    """Each examinee's run of one option up to position `end`, and the wrong answers in it."""
+def _runs(sample: Sample, end: Ints) -> tuple[Ints, Ints, Bools]:
+    """Each examinee's option at position `end`, its run up to there, and whether that tells."""
     answer, credit = sample.data.answer, sample.data.credit
     assert answer is not None
     after = np.arange(answer.shape[1], dtype=np.int16) >= end[:, None].astype(np.int16)
     option = answer[np.arange(len(end)), end - 1, None]
     width = final_run((answer == option) & (option > 0) | after)
     inside = ~after & (np.arange(answer.shape[1]) >= answer.shape[1] - width[:, None])
-    return inside.sum(axis=1), (inside & (credit == 0)).sum(axis=1)
+    telling = sample.data.included & ((inside & (credit == 0)).sum(axis=1) >= TELLING)
+    return option[:, 0], inside.sum(axis=1), telling

@@ -19,8 +19,9 @@ SMALL_SAMPLE, USEFUL_SAMPLE = 50, 200
 """A small sample's estimate says little about the sample needed, which is at least a useful one."""
 LEANS_OVER, LEANS_UNDER = 1.2, 0.7
 """The evidence leans when the highest estimate is beyond these multiples of the tolerance."""
-RIVALS_REACH = 1.5
-"""It does not lean toward "meets" while a rival reaches this multiple."""
+UNSEEN_REACH = 1.5
+"""It does not lean toward "meets" while a rival that was found reaches the tolerance, or one that
+is merely not ruled out reaches this multiple of it."""
 CLOSE = 0.05
 
 NO_USE = "More examinees would not settle it."
@@ -106,8 +107,11 @@ class _Case:
         estimate = np.max(estimates, axis=0)
         if (estimate > LEANS_OVER * self._most).any():
             return FAILS
-        reaches = [self._at(rival.high) for rival in rivals if rival.high is not None]
-        within = all((reach <= RIVALS_REACH * self._most).all() for reach in reaches)
+        within = all(
+            (self._at(rival.high) <= self._most * (1 if rival.found else UNSEEN_REACH)).all()
+            for rival in rivals
+            if rival.high is not None
+        )
         return MEETS if within and (estimate <= LEANS_UNDER * self._most).all() else None
 
     @cached_property
