@@ -1,10 +1,8 @@
 """One analysis in stages, so that a page can show the estimates before the intervals."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
-from pathlib import Path
 from typing import Any
 
 from speeddash.conditions.extra_time import accommodated, has_extra_time, on_standard_time
@@ -22,19 +20,6 @@ from speeddash.settings import Settings
 Limit = float | str | Sequence[float]
 Results = tuple[Any, ...]
 """What one stage of a method returned, for each sample in turn."""
-
-
-def _source_digest() -> str:
-    digest = hashlib.sha256()
-    for layer in ("responses.py", "conditions", "engine", "inference", "methods", "review"):
-        place = Path(__file__).parents[1] / layer
-        for file in [place] if place.is_file() else sorted(place.rglob("*.py")):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-ENGINE_VERSION = _source_digest()
-"""Changes with the code that makes the numbers, so that no cached fit outlives it."""
 
 
 def analyze(

@@ -9,6 +9,8 @@ from scipy.special import softmax
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
+from speeddash.engine.family import LEAST_CHANCE
+from speeddash.methods.chain.estimates import chance_of_guess
 
 ABILITIES = np.linspace(-4, 4, 81)
 ROUNDS = 8
@@ -64,7 +66,7 @@ class Unhurried:
 
     @cached_property
     def guessed(self) -> Floats:
-        chance = np.where(self.fit.scored, self.fit.chance, np.nanmean(self.fit.chance))
+        chance = np.maximum(chance_of_guess(self.sample), LEAST_CHANCE)
         return self._placed(chance.astype(np.float32))
 
     @cached_property

@@ -21,7 +21,7 @@ UNEVENNESS = np.array([0.27, 0.17, 0.4])[:, None]
 HALVED = ndtr((HASTE + np.log(ENOUGH)) / (UNEVENNESS * HASTE + 1e-9))
 """(leanings, accounts) the chance that a hurried item got too little of the time that it needed."""
 FEW = 3
-COMMONER = np.array([1.1, 0.0, 1.7])[:, None]
+COMMONER = np.array([1.3, 0.0, 2.2])[:, None]
 """For each leaning, how much commoner it is to glance at up to `FEW` items than at the next few."""
 
 
@@ -130,7 +130,11 @@ def _unseen(draws: _Draws, under_way: Floats) -> Floats:
     As many lost just the item under way as went on to guess one more, or two. And glancing at a few
     items is no rarer than glancing at the next few, though it is harder to see.
     """
-    causes, glanced = draws.causes, draws.glanced[0]
+    # The items skipped last are the ones not returned to, so glances can pass for extreme haste.
+    causes, extreme = draws.causes, HASTE[draws.account[0]] > -GLANCE / 2
+    glanced = draws.glanced[0] + draws.hurried[0] * (
+        extreme & (LATE_SHARE[draws.account[0]] < 0.25)
+    )
     group = causes.sample.groups.member[causes.rows]
     brief = causes.signs.ending.sum(axis=1) <= FEW
     few, more = (((glanced > start) & (glanced <= start + FEW)).mean(axis=1) for start in (0, FEW))
