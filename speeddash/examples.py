@@ -74,7 +74,7 @@ def _not_speeded() -> pd.DataFrame:
 
 
 # One examinee in four reads in a second language, and needs about a sixth more time.
-_LANGUAGES = (*[Group("First language")] * 3, Group("Second language", speed=-0.15))
+_LANGUAGES = (*[Group("English")] * 3, Group("Other", speed=-0.15))
 _ABRUPT = {"cut off": 1.0, "guess": 2.0}
 
 
@@ -82,7 +82,7 @@ def _which_limit() -> pd.DataFrame:
     limits = (45, 50, 70)
     groups = tuple(replace(one, time=limit / 45) for limit in limits for one in _LANGUAGES)
     sitting = clock.simulate(seed=2, examinees=3000, minutes=45, habits=_ABRUPT, groups=groups)
-    return sitting.frame().rename(columns={"group": "language"})
+    return sitting.frame().rename(columns={"group": "home language"})
 
 
 def _with_times() -> pd.DataFrame:
@@ -96,7 +96,7 @@ def _with_times() -> pd.DataFrame:
         review=0.4,
         hard_ending=1,
     )
-    return sitting.frame(times=True).rename(columns={"group": "language"})
+    return sitting.frame(times=True).rename(columns={"group": "home language"})
 
 
 _SECTIONS = {"Reading": (30, 35), "Writing": (20, 40), "Maths": (25, 50)}
@@ -106,7 +106,7 @@ _SECTIONS = {"Reading": (30, 35), "Writing": (20, 40), "Maths": (25, 50)}
 def _sections() -> pd.DataFrame:
     parts = {name: {"items": items, "minutes": limit} for name, (items, limit) in _SECTIONS.items()}
     battery = simulate_sections(parts, seed=3, examinees=600, habits=_ABRUPT, groups=_LANGUAGES)
-    return battery.frame(times=True).rename(columns={"group": "language"})
+    return battery.frame(times=True).rename(columns={"group": "home language"})
 
 
 def _shuffled() -> pd.DataFrame:

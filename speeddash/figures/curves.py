@@ -7,7 +7,7 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from speeddash.conditions.curves import position_at
-from speeddash.figures.layers import layers
+from speeddash.figures.layers import layers, shows_giving_up
 from speeddash.figures.lines import MOST_LINES, Line, line_chart, stroke
 from speeddash.figures.panels import MOST_PANELS, panel_chart
 from speeddash.figures.theme import Spec, Style, Theme, tint
@@ -71,12 +71,13 @@ def split_chart(
     top = np.nanmax(np.concatenate([one["y"] for traces in panels.values() for one in traces]))
     start, end = _start(curve, axis, tolerance), curve[axis].max()
     title, ticks = AXES[axis]
+    y_title = "Share of examinees" if shows_giving_up(curve) else Y_TITLE
     x_range = [start, end + 0.01 * (end - start)]
     return panel_chart(
         theme,
         panels,
         {"title": {"text": title}, "range": x_range, "tickformat": ticks, "showgrid": False},
-        {"title": {"text": Y_TITLE}, "range": [0, 1.05 * max(top, 0.05)], "tickformat": ".1~%"},
+        {"title": {"text": y_title}, "range": [0, 1.05 * max(top, 0.05)], "tickformat": ".1~%"},
         {label: styles[label].color for label in panels},
         showlegend=True,
     )

@@ -6,7 +6,7 @@ import pandas as pd
 from speeddash.figures.lines import Line, band, stroke
 from speeddash.figures.theme import Spec, Style, Theme
 
-VISIBLE = 0.001
+VISIBLE = 0.005
 """A kind that never reaches this share in any group is left out of the chart and its legend."""
 
 
@@ -17,12 +17,12 @@ def layers(theme: Theme, line: Line, rows: pd.DataFrame, curve: pd.DataFrame) ->
     they do not count against the limit.
     """
     ink, everywhere = theme.palette.ink, _kinds(curve)
-    # Over several panels, a legend that named the band too would wrap onto their titles.
-    alone = len(rows) >= len(curve)
+    # Otherwise a legend that named the band too would wrap, onto the chart or its titles.
+    roomy = len(rows) >= len(curve) and not shows_giving_up(curve)
     traces, base = [], np.zeros(len(rows))
     if line.banded:
         interval = band(Line("", Style(theme.palette.muted), line.x, line.y, line.low, line.high))
-        traces.append(interval | {"name": "95% band", "showlegend": alone, "legendrank": 1001})
+        traces.append(interval | {"name": "95% band", "showlegend": roomy, "legendrank": 1001})
     for (name, share), color in zip(_kinds(rows).items(), theme.palette.kinds, strict=True):
         if everywhere[name].max() >= VISIBLE:
             layer = band(Line(name, Style(color), line.x, share, base, base + share), 0.85)
@@ -33,11 +33,15 @@ def layers(theme: Theme, line: Line, rows: pd.DataFrame, curve: pd.DataFrame) ->
     total["customdata"] = np.column_stack(list(_kinds(rows).values())).astype(np.float32)
     total["hovertemplate"] = f"<b>%{{y:.1%}} at %{{x}}</b><br>{''.join(parts)}<extra></extra>"
     traces.append(total | {"showlegend": False})
-    if "gave_up" in curve and curve["gave_up"].max() >= VISIBLE:
+    if shows_giving_up(curve):
         style = Style(theme.palette.groups[3], "dash")
-        apart = Line("Gave up", style, line.x, rows["gave_up"].to_numpy())
+        apart = Line("Gave up (not counted)", style, line.x, rows["gave_up"].to_numpy())
         traces.append(stroke(theme, apart))
     return traces
+
+
+def shows_giving_up(curve: pd.DataFrame) -> bool:
+    return "gave_up" in curve and curve["gave_up"].max() >= VISIBLE
 
 
 def _kinds(rows: pd.DataFrame) -> dict[str, np.ndarray]:

@@ -48,6 +48,7 @@ def scatter_chart(
                 "color": np.asarray(position, dtype=np.float32)[known],
                 "colorscale": theme.scale(theme.palette.order),
                 "colorbar": theme.colorbar(shade_title, tickformat=shade_format),
+                "showscale": not theme.narrow,
             }
     notes = []
     if names is not None:
@@ -215,7 +216,7 @@ def _identity(theme: Theme, ends: Floats) -> Spec:
 
 def _names(theme: Theme, points: Floats, named: dict[int, str], ranges: Floats) -> list[Spec]:
     """Placed for the smallest plot, in the axes' units: a larger plot only moves them apart."""
-    box = np.array([900.0, 330.0] if theme.large else [480.0, 340.0])
+    box = np.array([900.0, 330.0] if theme.large else [240.0 if theme.narrow else 480.0, 340.0])
     scale = box / (ranges[:, 1] - ranges[:, 0])
     chosen, texts = list(named), list(named.values())
     sizes = np.array([pixels(theme, text) for text in texts]) + 4

@@ -24,7 +24,9 @@ def series_chart(
     """Each group's `lines`: in one plot while they are few, and else in a panel for each group."""
     everything = [line for own in lines.values() for line in own]
     single = len(everything) == len(lines)
-    if len(lines) == 1 or (single and not MOST_LINES < len(lines) <= MOST_PANELS):
+    # Labels at the lines' ends need more width than a legend.
+    labelled = not MOST_LINES < len(lines) <= MOST_PANELS if single else len(lines) == 1
+    if labelled and (single or not theme.narrow):
         return line_chart(theme, everything, x_title, y_title, x_format=x_format, y_format=y_format)
     names = legend_names(everything)
     panels = {
@@ -51,4 +53,4 @@ def series_chart(
 def legend_names(lines: Sequence[Line]) -> dict[str, Spec]:
     """For each label, the name of its trace, short enough for a legend."""
     labels = list(dict.fromkeys(line.label for line in lines))
-    return {label: {"name": name} for label, name in zip(labels, fitted(labels, 30), strict=True)}
+    return {label: {"name": name} for label, name in zip(labels, fitted(labels, 32), strict=True)}

@@ -15,7 +15,7 @@ TONES = {MEETS: "0B7048", FAILS: "B42318", UNSURE: "8A6100"}
 """The colour of each outcome's name."""
 LONGEST_LABEL, PADDING = 28, 3.5
 """In characters."""
-_FIGURES = re.compile(r"([-\d.,%()< ]|to|under|over)*")
+_FIGURES = re.compile(r"([-\d.,%()<\s]|to|under|over)*")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -40,6 +40,8 @@ def verdict_table(rows: Sequence[Row]) -> pd.DataFrame:
         }
         for row, section, name in zip(rows, sections, names, strict=True)
     ).fillna("")
+    if rows[0].section and len(set(names)) == 1:
+        table = table.drop(columns="Condition")
     return table.loc[:, table.ne("").any()]
 
 
@@ -80,4 +82,5 @@ def column_widths(table: pd.DataFrame, characters: float) -> np.ndarray:
 
 
 def _share(check: Check) -> str:
-    return check.estimate + ("" if np.isnan(check.low) else f" ({check.interval})")
+    text = check.estimate + ("" if np.isnan(check.low) else f" ({check.interval})")
+    return text.replace(" ", "\N{NO-BREAK SPACE}")

@@ -97,7 +97,10 @@ def test_the_ways_of_running_out_stack_up_to_the_curve_and_giving_up_stands_apar
     table, styles = curves(1)
     table = table.assign(hurrying=table["affected"] / 5, gave_up=0.4)
     traces = {trace.name: trace for trace in curve_chart(THEME, table, styles).data}
-    tops = [traces[name].y[:40] for name in ("Left blank", "Guessed", "Hurried", "Gave up")]
+    tops = [
+        traces[name].y[:40]
+        for name in ("Left blank", "Guessed", "Hurried", "Gave up (not counted)")
+    ]
     expected = table["not_reached"], 0.8 * table["affected"], table["affected"], table["gave_up"]
     np.testing.assert_allclose(tops, expected, atol=1e-6)
 

@@ -7,6 +7,7 @@ import speeddash
 from speeddash.findings.display import Display
 from speeddash.findings.items import CHANGES, CHECKS
 from speeddash.simulation.clock import Group, simulate
+from tests.reviews import altered
 
 
 def found(review, **choices):
@@ -22,8 +23,10 @@ def test_plot_sentence_and_table_name_the_same_items_however_far_out(shared_data
     review = speeddash.analyze(
         speeddash.read(shared_data / "mars_4min/responses.csv"), intervals=False
     )
-    findings = found(review)
-    assert findings["difficulty"].table["Ordinary difficulty"].abs().max() > 5
+    items = review.scale.items().copy()
+    items.loc[7, ["b", "irt_b"]] = -31, -12
+    findings = found(altered(review, scale=replace(review.scale, items=items.copy)))
+    assert findings["difficulty"].table["Item"][0] == "i08"
     for key in ("shift", "difficulty", "slope"):
         finding, leaders = findings[key], findings[key].table["Item"][:5].tolist()
         assert named(finding)[:5] == leaders and leaders[0] in finding.text

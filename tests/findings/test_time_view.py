@@ -88,7 +88,7 @@ def test_hiding_a_group_is_the_same_as_leaving_it_out():
 
 
 def test_the_models_curve_stands_beside_the_rules_only_where_the_fit_has_one():
-    heading, hybrid = "Guessing, by the model", timed("hybrid")
+    heading, hybrid = "Model: guessed for lack of time", timed("hybrid")
     assert heading not in found(timed())["rapid"].table
     np.testing.assert_allclose(found(hybrid)["rapid"].table[heading], hybrid.curve["guessing"])
 

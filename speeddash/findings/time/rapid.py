@@ -15,7 +15,7 @@ from speeddash.review.pace.answers import Tally
 from speeddash.review.pace.cohorts import ratio
 from speeddash.review.review import Review
 
-TENTH, MODEL = "Under a tenth of the mean", "Guessing, by the model"
+TENTH, MODEL = "Under a tenth of the mean", "Model: guessed for lack of time"
 FEWEST = 20
 """Rapid answers, for their accuracy to be quoted."""
 METHOD = (

@@ -21,7 +21,7 @@ WIDTH, HEIGHT, EDGE = 1280, 720, 56
 INNER = WIDTH - 2 * EDGE
 PIXEL = 9525
 """In the units of an Office file."""
-CHARACTER, LINE = 0.66, 1.62
+CHARACTER, LINE = 0.62, 1.62
 """The width of a character and the height of a line, in pixels for each point of type."""
 CHART_HEIGHT = 460
 """A chart for a slide needs this height, so a lower box gets one drawn larger and scaled down."""
