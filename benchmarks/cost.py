@@ -3,18 +3,19 @@
     python -m benchmarks.cost [--replications 100] [--examinees 1000] [--seed N]
 
 People sit a new test under a clock in each replication. The truth is what the same people would
-have scored with no limit. The second table takes each allowance out of the interval in turn.
+have scored with no limit. The last column takes the margin for unknown habits away.
 """
 
 import argparse
 import secrets
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 import speeddash
 from benchmarks.tables import print_table
-from speeddash.review.cost import passes_lost, points_lost
+from speeddash.review.cost import passes_lost, points, points_lost
 from speeddash.simulation.clock import HABITS, MIXED, simulate
 
 CUT = 24
@@ -33,18 +34,19 @@ SCENARIOS = {
 
 
 def replication(seed, name, examinees=1000, times=False):
-    """The truth, the estimate and its limits: a row for points, and one for passes."""
+    """The truth, estimate and limits: of points, of passes, and of points with no margin."""
     sitting = simulate(seed=seed, examinees=examinees, **SCENARIOS[name])
     data = sitting.responses(times=times)
     review = speeddash.analyze(data, minutes=sitting.minutes, seed=seed)
     passed = (data.total + sitting.points_lost >= CUT) * 1.0 - (data.total >= CUT)
-    truths = (np.average(each, weights=data.weight) for each in (sitting.points_lost, passed))
-    found = (
-        points_lost(review).loc[0, ["points", "low", "high"]],
-        passes_lost(review, CUT).loc[0, ["lost", "low", "high"]],
-    )
-    rows = [[truth, *figures] for truth, figures in zip(truths, found, strict=True)]
-    return pd.DataFrame(rows, ["points", "passes"], ["truth", "estimate", "low", "high"])
+    lost, passes = (np.average(each, weights=data.weight) for each in (sitting.points_lost, passed))
+    rows = {
+        "points": [lost, *points_lost(review).loc[0, ["points", "low", "high"]]],
+        "passes": [passes, *passes_lost(review, CUT).loc[0, ["lost", "low", "high"]]],
+    }
+    with patch.object(points, "RIVAL_MARGIN", 1):
+        rows["no margin"] = [lost, *points.mean_loss(review, np.flatnonzero(data.included))]
+    return pd.DataFrame(rows, ["truth", "estimate", "low", "high"]).T
 
 
 def covered(rows):
@@ -57,17 +59,18 @@ def main():
     parser.add_argument("--examinees", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--times", action="store_true", help="give each item's seconds too")
+    parser.add_argument("--only", choices=SCENARIOS, action="append")
     args = parser.parse_args()
     print(f"Seeds from {args.seed}, {args.replications} replications of {args.examinees:,}.\n")
     seeds = range(args.seed, args.seed + args.replications)
 
     def rows():
-        yield ["Truth", "Points lost", "Estimate", "Mean interval", "Covered", "Passes covered"]
-        for name in SCENARIOS:
+        rates = "Covered", "Passes covered", "Covered without the margin"
+        yield ["Truth", "Points lost", "Estimate", "Mean interval", *rates]
+        for name in args.only or SCENARIOS:
             runs = pd.concat(replication(seed, name, args.examinees, args.times) for seed in seeds)
-            points, passes = runs.loc[["points"]], runs.loc[["passes"]]
-            truth, estimate, low, high = map("{:.2f}".format, points.mean())
-            rates = map("{:.0%}".format, map(covered, (points, passes)))
+            truth, estimate, low, high = map("{:.2f}".format, runs.loc[["points"]].mean())
+            rates = (f"{covered(part):.0%}" for _, part in runs.groupby(level=0, sort=False))
             yield [name, truth, estimate, f"{low} to {high}", *rates]
 
     print_table(rows())

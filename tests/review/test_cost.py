@@ -60,7 +60,7 @@ def test_intervals_cover_the_truth_for_every_habit():
     least = binom.ppf(0.01, len(names), 0.85) / len(names)
     assert benchmark.covered(runs.loc["points"]) >= least
     assert benchmark.covered(runs.loc["passes"]) >= least
-    assert (runs.loc["points", "high"] / runs.loc["points", "truth"]).median() < 2.5
+    assert (runs.loc["points", "high"] / runs.loc["points", "truth"]).median() < 3
 
 
 def test_the_losses_equal_a_sum_over_switch_points():

@@ -110,4 +110,4 @@ def _standing(review: Review, display: Display) -> Standing:
     failing = max((limit for limit in limits if outcomes[limit] == FAILS), default=0)
     supported = (limit for limit in limits if outcomes[limit] == MEETS and limit > failing)
     limit = next(supported, max(limits))
-    return Standing(review, display, minutes(limit), {**limits}, limit)
+    return Standing(review, display, minutes(limit), dict(limits.items()), limit)

@@ -21,6 +21,9 @@ from speeddash.review.review import Review
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
+RIVAL_MARGIN = 1.6
+"""Where the answers show hurrying or skipping, the interval reaches this many times as far above
+the estimate. Habits that no model describes, such as guessing one option, leave the same signs."""
 
 
 class Estimate(NamedTuple):
@@ -69,12 +72,15 @@ def mean_loss(review: Review, rows: Ints) -> Estimate:
     value = float(np.average(losses.points[rows], weights=data.weight[rows]))
     if not review.has_intervals:
         return Estimate(max(value, 0), np.nan, np.nan)
-    moved = sum(_moved(section, rows) for section in review.sections.values())
+    sections = review.sections.values()
+    moved = sum(_moved(section, rows) for section in sections)
     error = mean_error(data, rows, losses.points[rows], losses.variance[rows])
     noise = np.random.default_rng(review.settings.seed).standard_normal(DRAWS)
     low, high = interval(np.array(value), value + moved / data.weight[rows].sum() + error * noise)
-    rival = sum(_most_by_rivals(section, rows) for section in review.sections.values())
-    return Estimate(*np.maximum(np.r_[value, low, np.maximum(high, rival)], 0).tolist())
+    excess = [each for section in sections if (each := _excess(section, rows)) is not None]
+    if excess:
+        high = value + RIVAL_MARGIN * np.maximum(high - value, sum(excess))
+    return Estimate(*np.maximum(np.r_[value, low, high], 0).tolist())
 
 
 def loss_if_any(review: Review, rows: Ints) -> float:
@@ -93,14 +99,13 @@ def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | f
     return float(np.sqrt(totals @ totals + np.sum(weight**2 * variance)))
 
 
-def _most_by_rivals(section: Review, rows: Ints) -> float:
-    """The most that `rows` lost on average under any account that the answers support."""
-    rivals = section.claim.rivals
-    own = claimed(section).points[rows]
-    most = (
-        np.append(r.points, 0)[section.groups.cell[rows]] for r in rivals if r.points is not None
-    )
-    return np.average([own, *most], axis=1, weights=section.data.weight[rows]).max()
+def _excess(section: Review, rows: Ints) -> float | None:
+    """How much more `rows` lost on average under the costliest rival; None if none says."""
+    most = [np.append(one.points, 0) for one in section.claim.rivals if one.points is not None]
+    if not most:
+        return None
+    more = np.max(most, axis=0)[section.groups.cell[rows]] - claimed(section).points[rows]
+    return max(float(np.average(more, weights=section.data.weight[rows])), 0)
 
 
 def _moved(section: Review, rows: Ints) -> Floats:
