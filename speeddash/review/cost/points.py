@@ -13,11 +13,13 @@ import pandas as pd
 
 from speeddash.arrays import Floats, Ints, sums
 from speeddash.conditions.curves import DRAWS, interval
+from speeddash.inference.profile import Z
 from speeddash.memo import remembered
 from speeddash.responses import Responses
 from speeddash.review.cost.losses import TRACE, by_cell, claimed, items_lost, modelled
 from speeddash.review.members import clusters, members, most_points
 from speeddash.review.review import Review
+from speeddash.review.rivals.counts import usual_points
 
 EVERYONE = "Everyone"
 BANDS = ("Lowest quarter", "Second quarter", "Third quarter", "Highest quarter")
@@ -101,11 +103,26 @@ def mean_error(data: Responses, rows: Ints, values: Floats, variance: Floats | f
 
 def _excess(section: Review, rows: Ints) -> float | None:
     """How much more `rows` lost on average under the costliest rival; None if none says."""
-    most = [np.append(one.points, 0) for one in section.claim.rivals if one.points is not None]
-    if not most:
-        return None
-    more = np.max(most, axis=0)[section.groups.cell[rows]] - claimed(section).points[rows]
-    return max(float(np.average(more, weights=section.data.weight[rows])), 0)
+    cell, own = section.groups.cell[rows], claimed(section).points[rows]
+    rivals = (one.points for one in section.claim.rivals if one.points is not None)
+    more = [np.append(points, 0)[cell] - own for points in rivals]
+    if (skipped := _passed_over(section)) is not None:
+        more.append(skipped[rows])
+    weight = section.data.weight[rows]
+    return max(0, *np.average(more, axis=1, weights=weight)) if more else None
+
+
+@remembered
+def _passed_over(section: Review) -> Floats | None:
+    """(examinees,) the points of the items that they may have skipped and not got back to.
+
+    None unless those who ran out of time clearly skipped more than those who did not.
+    """
+    data, chance = section.data, claimed(section).chance.clip(0, 1)
+    who, skips = np.flatnonzero(data.included), data.omitted.sum(axis=1)
+    more = chance * (skips - np.average(skips[who], weights=1 + TRACE - chance[who]))
+    clear = np.average(more[who], weights=data.weight[who]) > Z * mean_error(data, who, more[who])
+    return more * usual_points(section.sample) if clear and not section.fit.needs else None
 
 
 def _moved(section: Review, rows: Ints) -> Floats:
@@ -123,7 +140,7 @@ def _further_loss(section: Review) -> tuple[Floats, Floats]:
     """
     data, groups, curves, losses = section.data, section.groups, section.curves, modelled(section)
     assert curves.draws is not None
-    usual = data.total[data.included].sum() / max(data.reached[data.included].sum(), 1)
+    usual = usual_points(section.sample)
     burden = losses.points.clip(0) + (usual + TRACE) / groups.cell_weight[groups.cell]
     price = by_cell(section, burden) / (by_cell(section, losses.items) + 1)
     # Were a share g guessing, fewer gave the same right answers: the item is 1 / (1 - g) easier.
