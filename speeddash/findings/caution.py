@@ -1,5 +1,7 @@
 """What must be said beside any figure that rests on the model's account of who ran out of time."""
 
+import re
+
 from speeddash.review.review import Review
 from speeddash.review.verdict import guessing_doubt
 
@@ -34,8 +36,6 @@ def cautions(review: Review) -> tuple[str, ...]:
         return ("The fit did not converge, so these figures cannot be relied on.",)
     if not review.method.sees_guessing:
         return ("This model sees blanks only, not guessing.",)
-    if not review.method.clears:
-        return (review.method.caveat,)
-    if any(section.doubts for section in review.sections.values()):
-        return ("What looks like guessing here may be something else: the verdict says what.",)
+    if doubt := next(filter(None, map(guessing_doubt, review.sections.values())), None):
+        return (re.split(r"(?<=\.) ", doubt)[0],)  # the remedy is for the verdict to give
     return () if review.has_intervals else ("These are first estimates, without intervals.",)

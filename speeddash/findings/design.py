@@ -29,7 +29,8 @@ def design(review: Review, display: Display) -> Finding:
         for label, rows in display.members(part).items()
     )
     rows, groups, sections = display.rows(review), len(display.shown(review)), review.sections
-    sentence = f"{count(len(rows), 'examinee')} sat {_range(review.data.length[rows])} items"
+    test = f"{_range(review.data.length[rows])} items" if review.data.item_names else "the test"
+    sentence = f"{count(len(rows), 'examinee')} sat {test}"
     if limits := _range(np.sum([part.sample.minutes[rows] for part in sections.values()], axis=0)):
         sentence += f" in {limits} minutes"
     if len(sections) > 1:
@@ -37,6 +38,7 @@ def design(review: Review, display: Display) -> Finding:
     if groups > 1:
         sentence += f", in {groups} groups"
     unused = ["Minutes"] * (not any(table["Minutes"])) + ["Section"] * (len(sections) == 1)
+    unused += [] if review.data.item_names else ["Items", "Mean score"]
     return Finding(
         key="design",
         title="Design",

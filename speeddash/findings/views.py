@@ -30,6 +30,13 @@ OF_ALL_SECTIONS: set[Part] = {
     fit.settings,
 }
 """The parts that take the review of the whole test instead."""
+WITHOUT_ANSWERS: set[Part] = {
+    *OF_ALL_SECTIONS,
+    *time.PARTS,
+    projection.plan,
+    needed.needed,
+}
+"""The parts that have something to say of a file with nothing but times."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,8 @@ class View:
     def __call__(self, review: Review, display: Display) -> list[Finding]:
         review, found = review.with_units, []
         for part in self.parts:
+            if not (review.data.item_names or part in WITHOUT_ANSWERS):
+                continue
             covered = review if part in OF_ALL_SECTIONS else display.part(review)
             section = "" if covered is review else covered.section
             found += [

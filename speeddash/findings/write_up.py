@@ -30,7 +30,7 @@ ANSWERS_ALONE = (
     "The review rests on answers alone, which cannot always tell lack of time from fatigue or "
     "giving up."
 )
-WITH_TIMES = "The review rests on answers and recorded times, and trusts the clock."
+WITH_TIMES = "The review rests on the recorded times, and trusts the clock."
 
 
 def write_up(review: Review, display: Display) -> dict[str, Finding]:
@@ -56,7 +56,7 @@ def _sample(review: Review, display: Display) -> Finding:
         else "were absent or excluded"
     )
     detail = paragraph(
-        f"The standard deviation was {amount(sd)}.",
+        f"The standard deviation was {amount(sd)}." if sd else "",
         "Figures are weighted." if np.ptp(weight) else "",
         f"Intervals allow for their coming from {count(units, 'cluster')}."
         if units < len(rows)
@@ -64,6 +64,8 @@ def _sample(review: Review, display: Display) -> Finding:
         f"The file holds {aside:,} more, who {apart}." if aside else "",
     )
     sentence = f"The {count(len(rows), 'examinee')} scored a mean of {amount(mean)} points{out_of}."
+    if not data.item_names:
+        sentence = f"The file holds the times of {count(len(rows), 'examinee')}, and no answers."
     table = pd.DataFrame({"Examinees": [len(rows)], "Mean score": mean, "Standard deviation": sd})
     return Finding("sample", "Sample", sentence, table, SAMPLE, detail=detail)
 
@@ -85,7 +87,7 @@ def _reliability(review: Review, display: Display) -> Finding:
         sentence=sentence
         if np.isfinite(whole)
         else "The reliability cannot be estimated from these scores.",
-        detail=paragraph(*sections, caveat),
+        detail=paragraph(*sections, caveat) if np.isfinite(whole) else "",
         table=pd.DataFrame(values.items(), columns=["Part", "Alpha"]),
         method=RELIABILITY,
     )
@@ -113,7 +115,7 @@ def _criterion(review: Review, display: Display) -> Finding:
 def _limitations(review: Review, display: Display) -> Finding:
     sections = review.sections.values()
     said = [
-        *(text for section in sections for text in (*section.doubts, *cautions(section)[:1])),
+        *(text for section in sections for text in section.doubts or cautions(section)),
         *(note.text for note in review.notes if note.warning),
     ]
     if review.settings.by:

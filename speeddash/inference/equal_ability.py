@@ -19,8 +19,9 @@ from scipy.linalg import block_diag
 from scipy.sparse import coo_array
 from scipy.special import expit, softmax
 
-from speeddash.arrays import Floats, Ints
+from speeddash.arrays import Floats, Ints, sums
 from speeddash.engine.optimise import Point, Solver, minimise
+from speeddash.inference.sampling import student
 
 _ABILITY_SD = 3.0, 1.0
 """Priors of the two natural parameters of ability, about those of the standard normal."""
@@ -60,7 +61,7 @@ class EqualAbility:
         point, hessian, scores = self.objective(found.point.x)
         meat = _power(hessian + self._design_effect(scores), 0.5)
         noise = rng.standard_normal((draws, len(hessian))) @ meat @ _power(hessian, -1)
-        return np.vstack([point.x, point.x + noise])
+        return np.vstack([point.x, point.x + noise * student(self._clusters)])
 
     def ability(self, x: Floats) -> Floats:
         """(..., strata, nodes) the distribution of ability."""
@@ -112,6 +113,13 @@ class EqualAbility:
 
         own = np.vstack(scores)
         return squared(own * weight, cluster) - squared(own * weight**0.5, np.arange(len(own)))
+
+    @property
+    def _clusters(self) -> int:
+        """Kish's effective number of clusters."""
+        size = max(stratum.cluster.max() for stratum in self.strata) + 1
+        totals = np.sum([sums(one.cluster, one.weight, size) for one in self.strata], axis=0)
+        return round(totals.sum() ** 2 / (totals @ totals))
 
     @cached_property
     def _powers(self) -> Floats:

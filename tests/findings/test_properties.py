@@ -43,6 +43,12 @@ def sectioned():
     return speeddash.analyze(battery.responses(), by="group", minutes=battery.minutes)
 
 
+def times_alone():
+    sitting = simulate(examinees=300, short=0.2, groups=GROUPS)
+    data = speeddash.read(sitting.frame(time_used=True).filter(regex="^[^Q]"))
+    return speeddash.analyze(data, minutes=sitting.minutes)
+
+
 REVIEWS = {
     **{name: lambda name=name: speeded(name) for name in METHODS if name != "timed"},
     "first estimates": lambda: speeded(intervals=False),
@@ -51,6 +57,7 @@ REVIEWS = {
     "times": lambda: clocked(times=True, give_up=0.1),
     "ample times": lambda: clocked(times=True, short=0),
     "points and schools": lambda: clocked(partial=0.3, schools=20, weighted=True, shuffled=True),
+    "times alone": times_alone,
     "tiny": lambda: clocked(examinees=27),
     "sections": sectioned,
 }

@@ -11,7 +11,7 @@ from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.plan.choice import choice, dropped
 from speeddash.findings.plan.needed import actual_use
-from speeddash.findings.words import between, capital, fitting, minutes, paragraph, percent
+from speeddash.findings.words import at_most, between, capital, fitting, minutes, paragraph, percent
 from speeddash.review import planner
 from speeddash.review.pace.used import usage
 from speeddash.review.planner import Plan
@@ -81,7 +81,7 @@ def plan(review: Review, display: Display) -> list[Finding]:
         title=TITLE,
         sentence=_sentence(review, found),
         detail=paragraph(
-            _shortest(review, found), _figures(found.chosen), actual_use(review, limit)
+            _shortest(review, found), _figures(review, found.chosen), actual_use(review, limit)
         ),
         warnings=cautions(review),
         table=line,
@@ -110,6 +110,8 @@ def _sentence(review: Review, found: Plan) -> str:
         verb = "would run out of time" if sees else "would leave the end blank"
     last = option.checks[-1]
     share, limit = f"{percent(last.affected)} {verb}", minutes(option.minutes)
+    if not review.data.item_names:  # times alone give only an upper limit
+        return f"With {limit}, {at_most(last.high)} would run out of time."
     end = OUTCOMES[option.outcome]
     if option.outcome == FAILS and last.affected <= last.tolerance:
         end = ", and it is too short"
@@ -120,7 +122,9 @@ def _sentence(review: Review, found: Plan) -> str:
     )
 
 
-def _figures(option: Option) -> str:
+def _figures(review: Review, option: Option) -> str:
+    if not review.data.item_names:
+        return ""
     early, last = (
         f"{percent(c.affected)}{between(c.low, c.high, brief=True)} {place(c.share)}"
         for c in option.checks

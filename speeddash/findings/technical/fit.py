@@ -52,7 +52,8 @@ SIDE_BY_SIDE = (
 
 def convergence(review: Review, display: Display) -> list[Finding]:
     summary, model = review.summary, review.method
-    size = f"{count(summary['n_persons'], 'examinee')} and {count(summary['n_items'], 'item')}"
+    sizes = (summary["n_persons"], "examinee"), (summary["n_items"], "item")
+    size = listed(count(*each) for each in sizes if each[0])
     sentence = (
         f"The fit converged, on {size}."
         if review.converged

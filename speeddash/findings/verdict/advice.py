@@ -3,7 +3,7 @@
 from speeddash.errors import InputError
 from speeddash.findings.verdict.standing import Standing, mixed_limits
 from speeddash.findings.words import minutes, name
-from speeddash.review.planner import plan
+from speeddash.review.planner import Plan, plan
 from speeddash.review.verdict import FAILS, MEETS, NONE, withheld
 
 
@@ -22,16 +22,36 @@ def advice(standing: Standing) -> str:
     return _longer(standing)
 
 
+def spare(sections: list[Standing]) -> str:
+    """The section that could best give up minutes to another, if any is shown to have some."""
+    plans = {one.review.section: _plan(one) for one in sections if one.outcome == MEETS}
+    left = {
+        title: round(found.chosen.minutes - found.shortest)
+        for title, found in plans.items()
+        if found and found.shortest
+    }
+    title = max(left, key=left.__getitem__, default="")
+    return f"{name(title)} can spare {minutes(left[title])}." if left.get(title, 0) > 0 else ""
+
+
 def _longer(standing: Standing) -> str:
-    review, display = standing.review, standing.display
-    try:
-        found = plan(review, tolerance=display.tolerance, by=display.columns(review))
-    except InputError:
+    if (found := _plan(standing)) is None:
         return "Allow more time, or shorten the test."
     items = found.chosen.items
     length = f" for {items} items" if len({one.items for one in found.observed}) > 1 else ""
     if found.shortest is not None:
-        return f"Allow {minutes(found.shortest)}{length}, which is projected to be enough."
+        more = round(found.shortest - found.observed[-1].minutes, 1)
+        change = f" ({more:g} more)" if more > 0 else ""
+        return f"Allow {minutes(found.shortest)}{change}{length}, which is projected to be enough."
     if found.likely is not None:
         return f"Try {minutes(found.likely)}{length} in a field test, or shorten the test."
     return f"Try more than {minutes(found.line[-1].minutes)}{length}, or shorten the test."
+
+
+def _plan(standing: Standing) -> Plan | None:
+    """None where the limit is not known."""
+    review, display = standing.review, standing.display
+    try:
+        return plan(review, tolerance=display.tolerance, by=display.columns(review))
+    except InputError:
+        return None

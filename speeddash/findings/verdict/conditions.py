@@ -1,18 +1,20 @@
 """The recommendation, over the verdict on each condition of each section."""
 
+import numpy as np
 import pandas as pd
 
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.scores.points import lost
-from speeddash.findings.verdict.advice import advice
+from speeddash.findings.verdict.advice import advice, spare
+from speeddash.findings.verdict.curves import gave_up
 from speeddash.findings.verdict.extra_time import extra_time
 from speeddash.findings.verdict.headline import headline
 from speeddash.findings.verdict.rows import rows
 from speeddash.findings.verdict.standing import Standing, standings
-from speeddash.findings.words import minutes, name, paragraph
+from speeddash.findings.words import minutes, name, paragraph, span
 from speeddash.review.review import Review
-from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, place
+from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Verdict, place
 
 METHOD = (
     "The tolerance is the programme's choice, not a statistical result: {tolerance} may have run "
@@ -47,11 +49,15 @@ def verdict(review: Review, display: Display) -> list[Finding]:
         }
     )
     accommodation = (one.sentence for one in extra_time(review, display))
+    first, several = sections[0], len(sections) > 1
+    lender = spare(sections) if several and first.outcome == FAILS else ""
+    cells = np.arange(len(first.review.groups.cell_size))
+    quitting = "" if several or first.outcome == NONE else gave_up(first.review, cells)
     finding = Finding(
         key="verdict",
         title="Verdict",
         sentence=headline(sections),
-        detail=paragraph(_grounds(sections[0], len(sections) > 1), *accommodation),
+        detail=paragraph(_grounds(first, several), lender, quitting, *accommodation),
         table=table.loc[:, (table != "").any()],
         method=METHOD.format(tolerance=display.tolerance),
         slide=True,
@@ -62,7 +68,7 @@ def verdict(review: Review, display: Display) -> list[Finding]:
 
 
 def _grounds(standing: Standing, among_sections: bool) -> str:
-    """Why, and what to do. Where there are several rows, they hold the figures."""
+    """What to do and, where the data cannot tell, why. The rows hold the figures."""
     worst, step = standing.worst, advice(standing)
     several = len(standing.judged) > 1 or bool(standing.others) or worst not in standing.judged
     where = ", ".join(map(name, [worst.section] * among_sections + [worst.label] * several))
@@ -74,7 +80,14 @@ def _grounds(standing: Standing, among_sections: bool) -> str:
         return "Keep the limits."
     if standing.outcome == MEETS and standing.others:
         return _of_shorter(standing)
-    return paragraph(step, "" if where or standing.outcome == NONE else worst.reason)
+    return paragraph(step, "" if where else _interval(worst))
+
+
+def _interval(verdict: Verdict) -> str:
+    last = verdict.checks[-1]
+    if verdict.outcome == NONE:
+        return ""
+    return f"The 95% interval for the share out of time is {span(last.low, last.high)}."
 
 
 def _of_shorter(standing: Standing) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from speeddash.arrays import Ints
 from speeddash.conditions.curves import Curves
 from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.curves import curve_chart, is_split, split_chart
@@ -76,7 +77,7 @@ def curves(review: Review, display: Display) -> list[Finding]:
         key="curves",
         title="How many ran out of time",
         sentence=sentence,
-        detail=paragraph(detail, ways, _gave_up(review, display)),
+        detail=paragraph(detail, ways, gave_up(review, display.cells(review))),
         warnings=warnings,
         table=_headed(rows),
         method=CURVES + ALARM * (alarm is not None),
@@ -96,7 +97,7 @@ def blank_or_guessed(review: Review, display: Display) -> list[Finding]:
         key="blank-or-guessed",
         title="Left blank or guessed",
         sentence=ways,
-        detail=_gave_up(review, display),
+        detail=gave_up(review, display.cells(review)),
         warnings=cautions(review),
         table=_headed(curve),
         method=SPLIT,
@@ -170,8 +171,10 @@ def _ways(review: Review, display: Display) -> str:
     return f"Of all examinees shown, {said}." if display.left_out(review) else f"In all, {said}."
 
 
-def _gave_up(review: Review, display: Display) -> str:
-    share = review.curves.by_share(display.cells(review), 1.0).gave_up[0]
+def gave_up(review: Review, cells: Ints) -> str:
+    """The sentence on those of `cells` who gave up, if any did."""
+    share = review.curves.by_share(cells, 1.0).gave_up[0]
     if share < NEGLIGIBLE:
         return ""
-    return f"Apart from these, {percent(share)} gave up, which does not count against the limit."
+    how = "gave up with time in hand" if review.fit.needs else "gave up"
+    return f"Another {percent(share)} {how}, which does not count against the limit."

@@ -5,6 +5,7 @@ import numpy as np
 from speeddash.findings.verdict.standing import Standing
 from speeddash.findings.words import (
     NEGLIGIBLE,
+    at_most,
     capital,
     fitting,
     in_ten,
@@ -62,6 +63,10 @@ def _open(standing: Standing) -> list[str]:
     doubt = f"the data cannot tell whether {subject} is enough"
     if failing := standing.limits(FAILS):
         return [f"{minutes(failing[-1])} is too short, and {doubt}{end}." for end in (whom, "")]
+    if not standing.review.data.item_names:
+        most = at_most(standing.worst.checks[-1].high)
+        doubt = f"times alone cannot tell whether {subject} is enough"
+        return [f"{doubt}: {most} can have run out.", f"{doubt}."]
     if leaning:
         return [f"{subject} is {leaning}{whom}, but the data cannot tell for sure.", f"{doubt}."]
     return [f"{doubt}{whom}.", f"{doubt}."]

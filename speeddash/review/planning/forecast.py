@@ -51,7 +51,7 @@ def saved(review: Review, needs: Needs, dropped: tuple[str, ...]) -> Floats:
     if unknown := [name for name in dropped if name not in names]:
         raise InputError(f"There is no item '{unknown[0]}' to drop.")
     gone: Bools = np.isin(names, dropped)
-    if gone.all():
+    if dropped and gone.all():
         raise InputError("Keep at least one item.")
     return needs.saved(gone)
 
