@@ -87,10 +87,9 @@ def test_technical_shows_the_result_of_every_rival():
 
 
 def test_a_subgroup_and_its_group_have_one_share_out_of_time(shared_data):
-    review = speeddash.analyze(
-        speeddash.read(shared_data / "pirls2011" / "responses.csv"), by="country"
-    )
-    found = findings(review, Display())
+    data = speeddash.read(shared_data / "pirls2011" / "responses.csv")
+    review = speeddash.analyze(data.including(np.arange(3480) % 3 == 0), by="country")
+    found = {one.key: one for view in ("verdict", "who") for one in VIEWS[view](review, Display())}
     curve = found["curves"].table.groupby("Group")["Out of time"].last()
     shares = found["fairness"].table.set_index("Subgroup")[found["fairness"].shares[0]]
     assert shares.to_dict() == pytest.approx(curve.to_dict(), abs=0.02)

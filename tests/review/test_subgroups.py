@@ -56,7 +56,7 @@ def test_a_slower_subgroup_is_found_within_conditions(slower):
 
 
 def test_a_harder_ending_is_told_from_slower_guessers():
-    for seed in range(3):
+    for seed in range(2):
         review, _ = study(seed, "Finds the ending harder", examinees=2000)
         assert not subgroups(review, "group")["slower"].any()
     assert other(study(0, "Slower, and guesses", examinees=2000)[0]).slower

@@ -63,7 +63,7 @@ def _open(standing: Standing) -> list[str]:
     doubt = f"the data cannot tell whether {subject} is enough"
     if failing := standing.limits(FAILS):
         return [f"{minutes(failing[-1])} is too short, and {doubt}{end}." for end in (whom, "")]
-    if not standing.review.data.item_names:
+    if not (standing.review.data.item_names or standing.review.doubts):
         most = at_most(standing.worst.checks[-1].high)
         doubt = f"times alone cannot tell whether {subject} is enough"
         return [f"{doubt}: {most} can have run out.", f"{doubt}."]
