@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +91,15 @@ def test_its_own_settings_are_checked(register):
     register()
     with pytest.raises(InputError, match="extra must be a number above 0"):
         reviewed(extra=-1)
+
+
+def test_the_recipe_in_the_docs_works(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text()
+    exec(page.split("```python")[1].split("```")[0], recipe := {})
+    monkeypatch.setitem(METHODS, "blanks", recipe["METHOD"])
+    sitting = simulate(seed=1, examinees=300, items=24, short=0.6)
+    review = speeddash.analyze(sitting.responses(), "blanks", minutes=20)
+    assert review.curve["affected"].iloc[-1] == pytest.approx(sitting.affected()[-2], abs=0.01)
+    assert everything(review, Display())["verdict"][0].sentence.startswith(
+        "20 minutes is too short"
+    )
