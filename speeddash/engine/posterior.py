@@ -74,10 +74,14 @@ def joint_posteriors(state: State, rows: Ints) -> Floats:
     """(rows, switch points from 0, nodes). Zeros for examinees who were set aside."""
     design = replace(state.model.design.take(rows), weight=np.ones(len(rows)))
     joint = np.zeros((len(rows), design.longest + 1, len(state.model.grid.nodes)))
-    for blocks in tasks(design):
+    tables = state.likelihood.tables
+
+    def run(blocks: list[Block]) -> None:
         for block in blocks:
-            who, tables = block.examinees, state.likelihood.tables[block.cell]
-            switch_points(block.patterns, tables, design.reached[who], who, joint)
+            who = block.examinees
+            switch_points(block.patterns, tables[block.cell], design.reached[who], who, joint)
+
+    in_threads(run, tasks(design))
     return joint
 
 

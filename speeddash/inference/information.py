@@ -92,7 +92,8 @@ def information(
     design, steps = state.model.design, Steps.of(state.model)
     cells, examinees = len(design.cell_group), len(design.examinees)
     states = [state] if cells == 1 else [_one_cell(state, index) for index in range(cells)]
-    passes = steps.size * (cells + examinees * design.longest / _ANSWERS_A_PASS)
+    forms = len(design.scored) / design.longest
+    passes = steps.size * (cells * forms + examinees * design.longest / _ANSWERS_A_PASS)
     if passes > MOST_PASSES and examinees >= ENOUGH * steps.size:
         hessians = list(cross_products(state, steps, rng))
     else:

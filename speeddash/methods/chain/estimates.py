@@ -36,12 +36,8 @@ def estimate(spec: Spec, sample: Sample, progress: Progress = silent) -> Estimat
     """A model with floors also looks for passages, where none are declared."""
     design = lay_out(sample, sample.settings.passages)
     first = _fit(spec, sample, sample.settings.passages, progress)
-    if (
-        not spec.floors
-        or sample.settings.passages
-        or (design.passage >= 0).any()
-        or len(design.orders) > MOST_FORMS
-    ):
+    declared = sample.settings.passages or (design.passage >= 0).any()
+    if not spec.floors or declared or len(design.orders) > MOST_FORMS:
         return first
     found = dependence(design, first.fit)
     if not found.shown or max(lengths := found.passages()) in (1, len(design.scored)):

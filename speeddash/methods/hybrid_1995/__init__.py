@@ -1,6 +1,12 @@
 """Yamamoto's HYBRID model exactly as he published it."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from speeddash.arrays import Ints
 from speeddash.conditions.sample import Sample
+from speeddash.engine.calibration import Calibration
 from speeddash.engine.model import Spec
 from speeddash.engine.published import Published
 from speeddash.methods.chain.estimates import Estimates, estimate
@@ -28,7 +34,16 @@ WINDOW = Setting(
 def _estimate(sample: Sample, progress: Progress) -> Estimates:
     constraints, window = sample.settings["constraints"], sample.settings["window"]
     switching = Published(window, "beta" in constraints, "linear-mean" in constraints)
-    return estimate(Spec(floors=False, switching=switching), sample, progress)
+    found = estimate(Spec(floors=False, switching=switching), sample, progress)
+    return replace(found, ordinary=_linked(found.ordinary, found.fit, sample.data.positions))
+
+
+def _linked(ordinary: Calibration, fit: Calibration, positions: Ints) -> Calibration:
+    """On the fit's scale, which is that of the examinees who never switch. The link is through the
+    earlier half of the items, which time hardly touches."""
+    early = fit.scored & (positions <= np.median(positions[fit.scored]))
+    spread = np.median((fit.a / ordinary.a)[early])
+    return ordinary.rescaled(np.median((ordinary.b - spread * fit.b)[early]), spread)
 
 
 def refusal(sample: Sample) -> str | None:
