@@ -4,6 +4,7 @@ python -m benchmarks.item_fit [--replications 50]
 """
 
 import argparse
+import secrets
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 
 import speeddash
 from benchmarks import scenarios
-from speeddash.methods.chain.item_fit import item_fit
+from benchmarks.tables import print_table
 
 SCENARIOS = {
     "nobody, 2PL, irt": (scenarios.PLAIN, "irt"),
@@ -28,7 +29,8 @@ SPOILED = 9
 
 def fitted(data, scenario, model="hybrid"):
     passages = scenario.how.get("passages")
-    return item_fit(speeddash.analyze(data, model, options=5, passages=passages, intervals=False))
+    review = speeddash.analyze(data, model, options=5, passages=passages, intervals=False)
+    return review.scale.item_fit()
 
 
 def spoiled(data):
@@ -50,16 +52,17 @@ def replication(seed, scenario, model):
     }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--replications", type=int, default=50)
-    seeds = range(parser.parse_args().replications)
-    results = {
-        name: pd.DataFrame(replication(seed, *case) for seed in seeds).mean()
-        for name, case in SCENARIOS.items()
-    }
-    print(pd.DataFrame(results).T.round(1).to_string())
+def table(seeds):
+    for number, (name, case) in enumerate(SCENARIOS.items()):
+        means = pd.DataFrame(replication(seed, *case) for seed in seeds).mean()
+        if number == 0:
+            yield "Who switches", *means.index
+        yield name, *(f"{mean:.1f}" for mean in means)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--replications", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9))
+    args = parser.parse_args()
+    print_table(table(range(args.seed, args.seed + args.replications)))

@@ -43,7 +43,7 @@ def study(seed, *groups):
     return speeddash.read(pd.concat(frames, ignore_index=True))
 
 
-def review(seed, *groups, **settings):
+def review(seed, /, *groups, **settings):
     return speeddash.analyze(study(seed, *groups), by=["group"], options=OPTIONS, **settings)
 
 

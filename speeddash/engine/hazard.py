@@ -87,8 +87,8 @@ class CellHazards:
         odds = (np.exp(parts["height"]) * self._open)[:, :, None] * np.exp(parts["gamma"] * theta)[
             :, None
         ]
-        working = ability.weights[:, None, :] / np.cumprod(1 + odds, axis=1)
-        hazard = odds / (1 + odds)
+        staying = 1 / (1 + odds)
+        working, hazard = ability.weights[:, None, :] * staying.cumprod(axis=1), odds * staying
         switch = (working * odds)[:, :, None, :] * np.stack([1 - blank, blank], axis=2)[..., None]
 
         def exposure(counts: Counts) -> tuple[Floats, Floats, Floats]:

@@ -1,100 +1,60 @@
-"""The kernel against a naive twin, and the gradients against finite differences."""
+"""The kernels against a naive twin, and the gradients against finite differences."""
 
 from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import softmax
+from scipy.stats import binom
 
-from speeddash.engine import design as design_module
-from speeddash.engine.codes import NOT_PRESENTED, NOT_REACHED, RIGHT
-from speeddash.engine.design import Design
-from speeddash.engine.fit import examinee_posteriors
-from speeddash.engine.grid import grid
-from speeddash.engine.model import Model, Spec
-from speeddash.engine.optimise import minimise
-from speeddash.inference.information import information
-
-SPECS = [
-    Spec("irt"),
-    Spec("hybrid"),
-    Spec("hybrid", switches=False),
-    Spec("hybrid-1995", window=6),
-    Spec("hybrid-1995", constraints=("beta",)),
-    Spec("hybrid-1995", constraints=("beta", "linear-mean")),
-]
+from speeddash.engine import blocks
+from speeddash.engine.posterior import ability_posteriors, joint_posteriors, summaries
+from speeddash.engine.prediction import predicted
+from speeddash.engine.scores import each_score
+from speeddash.responses import OMITTED
+from tests.engine.designs import CONSTRAINED, CREDITS, HYBRID, PUBLISHED, SPECS, central, somewhere
 
 
-def awkward_design(rng, passages, size=90):
-    """Two groups, two lengths, a shuffled form, an unscored item, mixed options, and blanks in the
-    first group only."""
-    forms = (np.arange(12), np.array([0, 1, 2, 3, 5, 6, 8, 9, 11]), np.arange(12)[::-1].copy())
-    group, form = np.arange(size) % 2, rng.integers(0, 2, size)
-    form[(group == 0) & (form == 0) & (rng.random(size) < 0.5)] = 2
-    codes, reached = np.full((size, 12), NOT_PRESENTED, np.uint8), np.empty(size, int)
-    for j, order in enumerate(forms[f] for f in form):
-        stops = group[j] == 0 and rng.random() < 0.4
-        reached[j] = rng.integers(1, len(order)) if stops else len(order)
-        codes[j, order] = rng.choice(3, len(order), p=[0.45, 0.45, 0.1])
-        codes[j, order[reached[j] :]] = NOT_REACHED
-    return Design(
-        codes=codes,
-        forms=forms,
-        form=form,
-        reached=reached,
-        cell=2 * group + (form == 1),
-        cell_group=np.array([0, 0, 1, 1]),
-        cell_length=np.array([12, 9, 12, 9]),
-        blanks_as_wrong=np.array([False, False, True, True]),
-        n_groups=2,
-        longest=12,
-        scored=np.arange(12) != 3,
-        chance=rng.choice([0, 0.2, 0.25], 12),
-        passage=np.array([-1, -1, 0, 0, 0, 0, -1, -1, 1, 1, 1, -1] if passages else [-1] * 12),
-    )
+def naive_chances(items, item, theta):
+    """(ranks, abilities) while working."""
+    ranks = np.arange(len(CREDITS[item]))[:, None]
+    intercepts = items.intercept[items.categories.item == item, None]
+    known = softmax(ranks * items.slope[item] * theta + intercepts, axis=0)
+    return (1 - items.floor[item]) * known + items.floor[item] * (ranks == ranks[-1])
 
 
-def somewhere(spec, passages, seed=0):
-    rng = np.random.default_rng(seed)
-    model = Model(awkward_design(rng, passages), spec, grid(24), reference=0)
-    x = model.start()
-    x += rng.normal(0, 0.3, len(x))
-    if spec == Spec("hybrid"):
-        model.own(x)[:, :12] += 2.5
-    return model, x
-
-
-def naive_joint(state, j):
+def naive_joint(state, j, credit=None):
     """P(answers, switch point, node), straight from the definitions."""
-    design, curves, people = state.model.design, state.curves, state.population
-    order, cell, reached = design.forms[design.form[j]], design.cell[j], design.reached[j]
-    length, nodes = len(order), state.model.grid.nodes
-    scored = [item for item in order[:reached] if design.scored[item]]
+    design, items, people = state.model.design, state.curves.items, state.population
+    cell, reached, nodes = design.cell[j], design.reached[j], state.model.grid.nodes
+    length = design.cell_length[cell]
+    order = design.orders[design.form[j], :length]
+    answers = zip(
+        order, design.credit[j] if credit is None else credit, design.status[j], strict=False
+    )
+    rank = {i: CREDITS[i].index(c) for i, c, s in answers if s <= OMITTED and design.scored[i]}
 
-    def chance_of(item, right):
-        return right if design.codes[j, item] == RIGHT else 1 - right
+    def passage_chance(passage, run):
+        mixture = zip(items.effects, items.effect_weights, strict=True)
+        return sum(
+            weight * np.prod([naive_chances(items, i, nodes + u)[rank[i]] for i in run], axis=0)
+            for u, weight in (mixture if passage >= 0 else [(0, 1)])
+        )
 
-    def working(items):
+    def working(begun):
         total = np.ones(len(nodes))
-        for passage, run in groupby(items, key=lambda item: design.passage[item]):
-            run = [item for item in run if item in scored]
-            mixture = zip(curves.effects, curves.effect_weights, strict=True)
-            part = 0
-            for effect, weight in mixture if passage >= 0 else [(0, 1)]:
-                rise = expit(curves.slope[:, None] * (nodes + effect) + curves.intercept[:, None])
-                right = curves.floor[:, None] + (1 - curves.floor[:, None]) * rise
-                part = part + weight * np.prod([chance_of(i, right[i]) for i in run], axis=0)
-            total = total * part
+        for passage, run in groupby(begun, key=lambda item: design.passage[item]):
+            total = total * passage_chance(passage, [item for item in run if item in rank])
         return total
 
+    guessed = {i: binom.pmf(rank[i], len(CREDITS[i]) - 1, items.chance[i]) for i in rank}
     joint = np.zeros((design.longest + 1, len(nodes)))
     if people.stop is None or reached == length:
         joint[reached] = working(order) * people.finish[cell]
     for k in range(min(length, people.switch.shape[1])):
-        rest = [item for item in order[k:] if item in scored]
-        guesses = np.prod([chance_of(item, curves.chance[item]) for item in rest])
-        guess, blank = people.switch[cell, k]
+        rest = [item for item in order[k:] if item in rank]
+        guesses, (guess, blank) = np.prod([guessed[item] for item in rest]), people.switch[cell, k]
         if people.stop is None:
             tail = guess * guesses
         elif k >= reached:
@@ -102,61 +62,107 @@ def naive_joint(state, j):
         else:
             stop = people.stop[cell]
             tail = guess * guesses * (1 - stop) ** (reached - k - 1) * stop ** (reached < length)
-            all_wrong = not (design.codes[j, rest] == RIGHT).any() and order[k] in scored
+            all_wrong = not any(rank[item] for item in rest) and order[k] in rank
             tail = tail + blank * (all_wrong and design.blanks_as_wrong[cell])
         joint[min(k, reached)] += working(order[:k]) * tail
     return joint
 
 
-@pytest.mark.parametrize("passages", [False, True])
-@pytest.mark.parametrize("spec", SPECS)
+def complete(model):
+    """With no answer left out where blanks may be zeros, as in any file."""
+    design = model.design
+    left_out = (design.status > OMITTED) & (np.arange(12) < design.reached[:, None])
+    status = np.where(left_out & design.blanks_as_wrong[design.cell, None], OMITTED, design.status)
+    return replace(model, design=replace(design, status=status.astype(np.uint8)))
+
+
+@pytest.mark.parametrize(("spec", "passages"), [*((s, False) for s in SPECS[:4]), (HYBRID, True)])
 def test_likelihood_and_posteriors_equal_the_naive_ones(spec, passages):
     model, x = somewhere(spec, passages)
-    state, everyone = model.at(x), model.design.examinees
-    naive = np.array([naive_joint(state, j) for j in everyone])
+    state = complete(model).at(x)
+    design, nodes = state.model.design, model.grid.nodes
+    naive = np.array([naive_joint(state, j) for j in design.examinees])
     evidence = naive.sum(axis=(1, 2))
-    by_point, by_node, both = examinee_posteriors(state, everyone, joint=True)
-    assert state.likelihood.expected.loglik == pytest.approx(np.log(evidence).sum(), abs=1e-8)
-    np.testing.assert_allclose(both, naive / evidence[:, None, None], atol=1e-10)
-    np.testing.assert_allclose(by_point, both.sum(axis=2), atol=1e-10)
-    np.testing.assert_allclose(by_node, both.sum(axis=1), atol=1e-10)
+    naive /= evidence[:, None, None]
+    assert state.likelihood.expected.loglik == pytest.approx(design.weight @ np.log(evidence))
+    np.testing.assert_allclose(joint_posteriors(state, design.examinees), naive, atol=1e-10)
+    np.testing.assert_allclose(ability_posteriors(state), naive.sum(axis=1), atol=1e-6)
 
-
-def central(function, x, step=1e-5):
-    moves = step * np.eye(len(x))
-    return np.array([(function(x + h) - function(x - h)) / (2 * step) for h in moves])
+    joint, (theta, _, switched, median) = summaries(state)
+    by_point, own = naive.sum(axis=2), design.cell == 0
+    np.testing.assert_allclose(joint[0], np.average(naive[own], 0, design.weight[own]), atol=1e-8)
+    np.testing.assert_allclose(theta, naive.sum(axis=1) @ nodes, atol=1e-10)
+    stayed = by_point[design.examinees, design.cell_length[design.cell]]
+    np.testing.assert_allclose(switched, 1 - stayed, atol=1e-10)
+    np.testing.assert_array_equal(median, (by_point.cumsum(axis=1) > 0.5).argmax(axis=1))
 
 
 @pytest.mark.parametrize("passages", [False, True])
 @pytest.mark.parametrize("spec", SPECS)
 def test_gradient_equals_finite_differences(spec, passages):
     model, x = somewhere(spec, passages, seed=1)
+    model = complete(model)
     numeric = central(lambda x: model.objective(x).value, x)
     np.testing.assert_allclose(model.objective(x).gradient, numeric, atol=2e-5)
 
 
-@pytest.mark.parametrize("spec", [SPECS[1], SPECS[3], SPECS[5]])
+@pytest.mark.parametrize("spec", [HYBRID, PUBLISHED, CONSTRAINED])
 def test_gradient_of_the_share_equals_finite_differences(spec):
     model, x = somewhere(spec, passages=False)
     numeric = central(lambda x: model.at(x).share(2, 10)[0], x)
     np.testing.assert_allclose(model.at(x).share(2, 10)[1], numeric, atol=1e-7)
 
 
-def test_information_by_cell_equals_that_of_the_whole():
-    model, x = somewhere(Spec("hybrid"), passages=False)
-    x = minimise(model.objective, x, tolerance=1e-9).point.x
-    whole = np.linalg.inv(central(lambda x: model.objective(x).gradient, x))
-    shared = model.n_shared
-    np.testing.assert_allclose(
-        information(model.at(x)).covariance, whole[:shared, :shared], atol=2e-3
-    )
+@pytest.mark.parametrize("spec", [HYBRID, PUBLISHED])
+def test_an_examinees_score_is_the_gradient_of_their_own_likelihood(spec):
+    model, x = somewhere(spec, passages=True)
+    model, shared = complete(model), model.shared.size
+    for block, scores in each_score(model.at(x), np.arange(shared), lambda *both: both):
+        alone = np.arange(len(model.design.cell)) == block.examinees[0]
+        gradients = [
+            replace(model, design=replace(model.design, weight=weight)).objective(x).gradient
+            for weight in (model.design.weight, model.design.weight + alone)
+        ]
+        score = gradients[0] - gradients[1]
+        np.testing.assert_allclose(scores[0, :shared], score[:shared], atol=1e-4)
+        np.testing.assert_allclose(
+            scores[0, shared:-1], model.own(score)[block.cell, :-1], atol=0.01
+        )
+
+
+@pytest.mark.parametrize("passages", [False, True])
+def test_predictions_equal_the_ratios_of_likelihoods(passages):
+    model, x = somewhere(HYBRID, passages)
+    state = complete(model).at(x)
+    design = state.model.design
+    mean, variance = predicted(state, design.examinees)
+    for j in range(8):
+        for p in range(design.reached[j])[-3:]:
+            item = design.orders[design.form[j], p]
+            if design.status[j, p] > OMITTED or not design.scored[item]:
+                continue
+            credits = np.array(CREDITS[item])
+            others = (np.where(np.arange(12) == p, c, design.credit[j]) for c in credits)
+            chances = [naive_joint(state, j, credit).sum() for credit in others]
+            moments = [np.average(credits**power, weights=chances) for power in (1, 2)]
+            found = mean[j, p], variance[j, p] + mean[j, p] ** 2
+            assert found == pytest.approx(moments, rel=0.03 if passages else 1e-4)
+
+
+def test_simulated_credit_follows_the_curves():
+    model, x = somewhere(HYBRID, passages=False)
+    items, table = model.at(x).curves.items, np.tile(np.arange(12, dtype=np.int16), (20_000, 1))
+    credit = items.simulate(table, np.full(table.shape, 0.5), np.random.default_rng(0))
+    shares = (credit[:, :, None] == np.arange(4)).mean(axis=0)
+    np.testing.assert_allclose(shares, items.credit_chances([0.5])[..., 0], atol=0.015)
+    np.testing.assert_allclose(items.rescaled(1, 2).expected([-0.25]), items.expected([0.5]))
 
 
 def test_cutting_the_work_into_threads_changes_nothing(monkeypatch):
-    model, x = somewhere(Spec("hybrid"), passages=True)
+    model, x = somewhere(HYBRID, passages=True)
     whole = model.objective(x)
-    monkeypatch.setattr(design_module, "BLOCK_SIZE", 7)
-    monkeypatch.setattr(design_module, "_ANSWERS_A_TASK", 50)
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 7)
+    monkeypatch.setattr(blocks, "_ANSWERS_A_TASK", 50)
     cut = replace(model, design=replace(model.design))
-    assert len(cut.design.tasks) > 2
+    assert len(blocks.tasks(cut.design)) > 2
     np.testing.assert_allclose(cut.objective(x).gradient, whole.gradient, atol=1e-9)

@@ -1,5 +1,6 @@
 """Item fit, the ability estimators and the descriptive tables of Yamamoto (1995)."""
 
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +10,10 @@ import pytest
 import speeddash
 from benchmarks import item_fit as benchmark
 from benchmarks import scenarios, yamamoto
-from speeddash.engine.likelihood import Likelihood
 from speeddash.examples import EXAMPLES
 from speeddash.methods.chain.abilities import modes
-from speeddash.methods.chain.item_fit import item_fit, predicted
 from speeddash.review.diagnostics import passage_correlations, residuals, score_table, switch_table
+from speeddash.simulation.clock import simulate
 from speeddash.simulation.yamamoto import studies
 from tests.reviews import state_of
 
@@ -28,32 +28,28 @@ def crossed(frame):
     return speeddash.analyze(speeddash.read(frame), "irt", ["limit", "form"], intervals=False)
 
 
-@pytest.mark.parametrize("scenario", [scenarios.ZEROS, scenarios.BLANKS, scenarios.WITH_PASSAGES])
-def test_predictions_equal_the_ratio_of_two_likelihoods(scenario):
-    passages = scenario.how.get("passages")
-    state = scenarios.review(0, scenario.of(300), passages=passages, intervals=False).state
-    design = state.model.design
-    chances = predicted(state, np.arange(300))
-
-    def loglik(row, item, answer):
-        codes = design.codes.copy()
-        codes[row, item] = answer
-        changed = replace(design, codes=codes)
-        return Likelihood(changed, state.curves, state.population).expected.loglik
-
-    hurried = np.argsort(design.codes[:, -8:].sum(axis=1))[:3]
-    for row in (*hurried, 0, 1):
-        last_right = np.flatnonzero(design.codes[row] == 1)[-1]
-        for item in (3, last_right, design.reached[row] - 2, design.reached[row] - 1):
-            expected = 1 / (1 + np.exp(loglik(row, item, 0) - loglik(row, item, 1)))
-            assert chances[row, item] == pytest.approx(expected, abs=0.02 if passages else 1e-6)
-
-
 def test_item_fit_keeps_its_level_on_unspeeded_tests():
     studies = (scenarios.study(seed, scenarios.FLOOR) for seed in range(8))
     table = pd.concat(benchmark.fitted(data, scenarios.FLOOR) for data in studies)
     assert 0.015 < (table["p_value"] < 0.05).mean() < 0.09
     assert (table["chi_square"] / table["df"]).mean() == pytest.approx(1, abs=0.12)
+
+
+def test_item_fit_keeps_its_level_with_points_and_orders_of_ones_own():
+    sittings = (simulate(seed=seed, partial=0.5, shuffled=True) for seed in range(4))
+    reviews = (speeddash.analyze(one.responses(), "hybrid", intervals=False) for one in sittings)
+    table = pd.concat(review.scale.item_fit() for review in reviews)
+    assert (table["chi_square"] / table["df"]).mean() == pytest.approx(1, abs=0.15)
+
+
+def test_item_fit_of_a_long_test_takes_little_memory():
+    sitting = simulate(examinees=300, items=500)
+    scale = speeddash.analyze(sitting.responses(), "irt", intervals=False).scale
+    tracemalloc.start()
+    scale.item_fit()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 120e6
 
 
 def test_item_fit_flags_an_item_that_misleads_the_able():
@@ -62,7 +58,7 @@ def test_item_fit_flags_an_item_that_misleads_the_able():
 
 
 def test_items_without_enough_answers_get_no_test():
-    table = item_fit(scenarios.review(0, scenarios.FLOOR.of(30), intervals=False))
+    table = scenarios.review(0, scenarios.FLOOR.of(30), intervals=False).scale.item_fit()
     assert table["p_value"].isna().all()
     assert not table["misfit"].any()
 

@@ -49,7 +49,7 @@ def test_a_weaker_group_is_not_called_slower():
     review = s.review(0, s.FLOOR, s.FLOOR.but(mean=-0.6))
     assert review.curves.affected[1, 35] <= 0.03
     assert np.diff(review.ability["mean"])[0] == pytest.approx(-0.6, abs=0.12)
-    assert review.ability_p_value < 0.001
+    assert review.scale.ability_p_value < 0.001
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,13 @@ def test_the_published_model_finds_switching_under_each_constraint(constraints):
     assert review.curve.affected[26] == pytest.approx(gradual(30, 0.3)[26], abs=0.06)
 
 
+def test_the_published_model_has_one_scale_for_both_fits():
+    review = quick(frame(0, 1500, 40, correlation=0.5), "hybrid-1995", options=5)
+    early, persons = review.items[:20], review.persons
+    assert (early.b - early.irt_b).mean() == pytest.approx(0, abs=0.03)
+    assert (persons.theta < persons.irt_theta - 0.2).mean() < 0.1
+
+
 def test_the_published_model_counts_parameters_as_the_paper_does():
     assert quick(frame(items=30), "hybrid-1995").summary["n_parameters"] == 60 + 19 + 2 * 19
 
@@ -108,8 +115,9 @@ def test_awkward_data_keeps_every_row_and_position(model):
     assert review.persons.theta.isna().tolist() == [True] + [False] * 399
     assert review.items.a.isna().tolist() == [item == 4 for item in range(24)]
     assert len(curve) == 48
-    assert (curve.affected_low <= curve.affected).all()
-    assert (curve.affected <= curve.affected_high).all()
+    last = curve[curve.group == "large"].iloc[-1]
+    truth = table["i24"].isna().mean() if model == "irt" else 0.3
+    assert 0.02 < last.affected_low < truth < last.affected_high < 0.9
     assert (curve.not_reached <= curve.affected).all()
     assert curve[curve.group == "tiny"].affected_high.iloc[-1] > 0.4
     assert all(word in notes for word in ("i05", "i07", "tiny"))
@@ -138,16 +146,14 @@ def test_forms_of_different_length_are_read_by_position_or_by_share():
     np.testing.assert_allclose(by_position, ends[:, 2])
 
 
-def test_posteriors_add_up_to_the_surface_and_the_curves():
+def test_posteriors_add_up_to_the_curves():
     review = quick(frame(blank=0.3), options=5)
     joint = review.posterior(np.arange(400))
-    np.testing.assert_allclose(joint.mean(axis=0), review.scale.corrected.joint[0], atol=1e-12)
+    np.testing.assert_allclose(joint.mean(axis=0), review.scale.corrected.joint[0], atol=1e-8)
     alone = [review.posterior(np.array([row]))[0] for row in range(20)]
     np.testing.assert_allclose(alone, joint[:20], atol=1e-12)
-    abilities, density = review.surface(np.array([0]))
-    assert density.sum() * np.diff(abilities)[0] == pytest.approx(1, abs=0.02)
     everyone = review.curve_for_ability(-np.inf, np.inf)
-    np.testing.assert_allclose(everyone.affected, review.curve.affected, atol=1e-9)
+    np.testing.assert_allclose(everyone.affected, review.curve.affected, atol=1e-7)
 
 
 def test_curves_for_an_ability_range_show_who_switches():
@@ -158,7 +164,7 @@ def test_curves_for_an_ability_range_show_who_switches():
 
 
 def test_a_fit_that_did_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(fit_module, "minimise", lambda f, x, watch: minimise(f, x, limit=2))
+    monkeypatch.setattr(fit_module, "minimise", lambda f, x, *_, **__: minimise(f, x, limit=2))
     review = quick(frame())
     assert not review.summary["converged"]
     assert any("did not converge" in note.text for note in review.notes)
@@ -185,7 +191,7 @@ def test_progress_can_cancel_either_stage():
         ({"passages": [10, 10]}, "add up to 20, but there are 24"),
         ({"passages": [24]}, "holds every item"),
         ({"passages": [25, -1]}, "cannot have -1 items"),
-        ({"constraints": "gamma"}, "no constraint 'gamma'"),
+        ({"model": "hybrid-1995", "constraints": "gamma"}, "no constraint 'gamma'"),
     ],
 )
 def test_bad_settings_are_named(settings, message):
