@@ -9,18 +9,22 @@ RUN python -m venv --without-pip /opt/speeddash \
  && find numba pandas scipy -type d -name tests -prune -exec rm -r {} +
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 --create-home speeddash \
- && install -d -o speeddash -m 700 /data /var/cache/speeddash
+# Any user id may run it. The folders that it makes in /data are private to that user.
+RUN useradd --uid 10001 speeddash \
+ && install -d -m 1777 /data /var/cache/speeddash
 COPY --from=build /opt/speeddash /opt/speeddash
 USER 10001
 WORKDIR /data
 ENV PATH=/opt/speeddash/bin:$PATH \
-    NUMBA_CACHE_DIR=/var/cache/speeddash \
+    HOME=/var/cache/speeddash \
+    MPLCONFIGDIR=/var/cache/speeddash/matplotlib \
+    NUMBA_CACHE_DIR=/var/cache/speeddash/numba \
     SPEEDDASH_DATA_DIR=/data \
     SPEEDDASH_HOST=0.0.0.0
 
 # Compiled for the processor that builds the image. On another kind, the first start compiles again.
-RUN python -c "from speeddash.review.analysis import warm_up; warm_up()"
+RUN python -c "import matplotlib.font_manager; from speeddash.review.analysis import warm_up; warm_up()" \
+ && chmod -R a+rwX /var/cache/speeddash/*
 
 VOLUME /data
 EXPOSE 8050

@@ -5,9 +5,11 @@ x-speeddash: &speeddash
   build: .
   init: true
   restart: unless-stopped
+  # SPEEDDASH_USER=1000:1000 and SPEEDDASH_FOLDER=./data keep the studies in a folder of yours.
+  user: ${SPEEDDASH_USER:-10001}
   cap_drop: [ALL]
   depends_on: [redis]
-  volumes: [data:/data]
+  volumes: ["${SPEEDDASH_FOLDER:-data}:/data"]
   environment:
     SPEEDDASH_REDIS_URL: redis://redis:6379/0
     # These come from your shell or from a .env file, if set there.
@@ -32,7 +34,7 @@ services:
       disable: true
 
   redis:
-    # It carries only the ids of jobs, which are sent again if lost, so it saves nothing.
+    # It carries only calls to workers, which are made again if lost, so it saves nothing.
     image: redis:7-alpine
     command: [redis-server, --save, ""]
     restart: unless-stopped

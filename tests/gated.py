@@ -1,7 +1,7 @@
 """speeddash with one more model, "gated", whose stages wait for as long as a test holds a gate.
 
 Run it as `python -m tests.gated`. Spawned workers import it too, and so have the model. The
-variable START sets the way in which processes start by default. Every download counts as large.
+variable START sets the way in which processes start by default.
 """
 
 import os
@@ -52,9 +52,6 @@ if __name__ in ("__main__", "__mp_main__"):
         IRT, name="gated", label="Gated", estimate=estimate, quantify=quantify
     )
 if __name__ == "__main__":
-    from speeddash.web.server import downloads
-
-    downloads.LARGE = 0
     if method := os.environ.get("START"):
         for library in ("multiprocessing", "billiard"):
             import_module(library).set_start_method(method)

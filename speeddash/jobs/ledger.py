@@ -32,7 +32,7 @@ DIED = (
     "restarted. The study is safe. Run it again."
 )
 NO_WORKER = (
-    "No worker has taken the fit. Ask whoever runs this server to check that one is started, "
+    "No worker has taken the job. Ask whoever runs this server to check that one is started, "
     "then run it again."
 )
 FULL = "The server's queue is full. Run it again in a minute."

@@ -45,12 +45,11 @@ class FitCache:
 
     def get(self, key: str) -> Any:
         """What was set, or None."""
-        try:
-            stored = self._use(lambda cache: cache.get(key))
-            return None if stored is None else codec.load(io.BytesIO(stored))
-        except Exception as error:
-            log.warning("A cached fit could not be read (%s).", type(error).__name__)
-            return None
+        return self._load(lambda cache: cache.get(key))
+
+    def pop(self, key: str) -> Any:
+        """Like `get`, for what is wanted only once."""
+        return self._load(lambda cache: cache.pop(key))
 
     def set(self, key: str, result: object) -> None:
         def store(cache: diskcache.Cache) -> None:
@@ -75,6 +74,14 @@ class FitCache:
         except OSError:
             # Deleting from a database takes room, which a full disk does not have.
             shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _load(self, fetch: Callable[[diskcache.Cache], bytes | None]) -> Any:
+        try:
+            stored = self._use(fetch)
+            return None if stored is None else codec.load(io.BytesIO(stored))
+        except Exception as error:
+            log.warning("A cached fit could not be read (%s).", type(error).__name__)
+            return None
 
     def _owned(self, key: str) -> bool:
         return self._exists(key.partition("-")[0])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,9 +11,13 @@ from speeddash.errors import InputError
 
 
 def private_folder(folder: Path) -> Path:
-    """Make sure that the folder exists, and that only its owner can enter it."""
+    """Make sure that the folder exists, and that only its owner can enter it.
+
+    One that belongs to another account, as a mounted folder may, keeps the mode that they gave it.
+    """
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
+    with suppress(PermissionError):
+        folder.chmod(0o700)
     return folder
 
 

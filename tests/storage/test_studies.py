@@ -1,8 +1,10 @@
+import errno
 import io
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -176,3 +178,12 @@ def test_the_folders_are_private(store, study, tmp_path):
     Store(shared)
     assert shared.stat().st_mode & 0o777 == 0o755
     assert {folder.stat().st_mode & 0o777 for folder in shared.iterdir()} == {0o700}
+
+
+def test_a_mounted_folder_that_another_account_owns_is_used_as_it_is(tmp_path, monkeypatch):
+    def chmod(folder, mode):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(Path, "chmod", chmod)
+    store = Store(tmp_path)
+    assert store.studies() == [] and store.create({"a.csv": io.BytesIO(b"x")}) in store.studies()

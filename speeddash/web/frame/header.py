@@ -5,7 +5,6 @@ from dash.development.base_component import Component
 
 from speeddash.errors import InputError
 from speeddash.findings.views import VIEWS
-from speeddash.report.downloads import DOWNLOADS
 from speeddash.storage.store import STAGES
 from speeddash.web.parts.components import marked, menu, named
 from speeddash.web.parts.controls import goes
@@ -19,6 +18,7 @@ FILES = {
     "tables.xlsx": ("Excel workbook", "Every table, with each examinee's results."),
     "tables.zip": ("CSV files", "The same tables, zipped."),
 }
+"""What the menu says of each of `report.downloads.DOWNLOADS`."""
 
 
 def header(page: Page, readable: bool, presentable: bool) -> list[Component | None]:
@@ -57,7 +57,7 @@ def _downloads(page: Page, readable: bool) -> list[Component]:
     if not (readable and _complete(page)):
         hint = "The report and the tables follow once the Verdict view has its answer."
         return [html.P(hint, className="hint"), study]
-    files = [_link(page.download(name), *FILES[name]) for name in DOWNLOADS]
+    files = [_link(page.download(name), *words) for name, words in FILES.items()]
     return [*files, study]
 
 

@@ -13,14 +13,13 @@ from pathvalidate import sanitize_filename
 
 from speeddash.errors import InputError
 from speeddash.jobs import worker
-from speeddash.jobs.fitting import LARGE
 from speeddash.reading.template import template_csv
 from speeddash.report.contents import Report
-from speeddash.report.downloads import DOWNLOADS
 from speeddash.report.tables import csv_bytes
 from speeddash.storage.archive import SUFFIX, export_study
 from speeddash.storage.disk import writing
 from speeddash.storage.store import STAGES, Store
+from speeddash.web.frame.header import FILES
 from speeddash.web.state.address import Address
 from speeddash.web.state.page import Page, open_page
 
@@ -52,18 +51,19 @@ def export(id: str) -> Response:
 @routes.get("/download/<name>")
 def download(name: str) -> Response:
     page = _page(current_app.extensions["store"], _asked())
-    if name not in DOWNLOADS:
-        contents = _table(page, name)
-    elif page.data.status.size < LARGE:
-        contents = _written(page, name)
-    else:
-        contents = _written_by_worker(page, name)
+    contents = _document(page, name) if name in FILES else _table(page, name)
     return _attachment(BytesIO(contents), f"{page.study.name} - {name}")
 
 
 def write_download(_: worker.SetProgress, job: dict[str, Any]) -> None:
     """In a worker, which leaves the file in the cache."""
-    contents = _written(_page(worker.store, Address.parse(job["search"])), job["name"])
+    # Imported here, so that the web process never loads the writers' libraries.
+    from speeddash.report.downloads import DOWNLOADS
+
+    page = _page(worker.store, Address.parse(job["search"]))
+    if page.fitted.stages < STAGES:
+        raise InputError(UNFINISHED)
+    contents = DOWNLOADS[job["name"]](Report(page.review, page.display, page.deck))
     worker.store.fits.set(job["key"], np.frombuffer(contents, np.uint8))
 
 
@@ -85,16 +85,10 @@ def _table(page: Page, name: str) -> bytes:
     raise InputError("There is no such download. Go back to the page and choose it again.")
 
 
-def _written(page: Page, name: str) -> bytes:
-    if page.fitted.stages < STAGES:
-        raise InputError(UNFINISHED)
-    return DOWNLOADS[name](Report(page.review, page.display, page.deck))
-
-
-def _written_by_worker(page: Page, name: str) -> bytes:
+def _document(page: Page, name: str) -> bytes:
     job = {"key": f"{page.study.id}-{secrets.token_hex()}", "search": page.exactly, "name": name}
     current_app.extensions["manager"].run(write_download, job)
-    if (contents := page.store.fits.get(job["key"])) is None:
+    if (contents := page.store.fits.pop(job["key"])) is None:
         raise InputError(UNFINISHED)
     return contents.tobytes()
 

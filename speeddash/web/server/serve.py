@@ -38,7 +38,7 @@ def serve(config: Config, browser: bool) -> None:
     server = waitress.create_server(
         flask,
         sockets=[listener],
-        threads=8,
+        threads=16,  # Some may be waiting for a worker to write a download.
         connection_limit=400,
         ident="speeddash",
         max_request_body_size=MAX_REQUEST,
@@ -111,8 +111,9 @@ def _using_data_folder(config: Config) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"The data folder {config.data_dir} cannot be used ({error.strerror}). Let this "
-            "account write to it, or choose another with --data-dir."
+            f"The data folder {config.data_dir} cannot be used ({error.strerror}). Run speeddash "
+            "as an account that may write to it (in Docker, with --user), or choose another with "
+            "--data-dir."
         ) from error
 
 

@@ -163,7 +163,7 @@ def test_a_job_that_reports_no_progress_is_cancelled_too(visitor, store, small):
     assert visitor.fit(small, model="gated").end()["state"] == "done"
 
 
-def test_a_workbook_is_read_and_a_large_download_written_by_a_worker(server, visitor, store):
+def test_a_workbook_is_read_and_a_download_written_by_a_worker(server, visitor, store):
     pd.read_csv(io.BytesIO(responses_csv())).to_excel(file := io.BytesIO(), index=False)
     id = visitor.upload({"a.xlsx": file.getvalue()})["study"]
     assert visitor.look(study=id, view="data")["kind"] == "waiting"
@@ -171,11 +171,18 @@ def test_a_workbook_is_read_and_a_large_download_written_by_a_worker(server, vis
     assert visitor.fit(id, view="data").end()["state"] == "done"
     assert visitor.look(study=id, view="data")["kind"] == "data"
 
-    before = server.output.count("started")
-    assert visitor.fit(id, model="gated").end()["state"] == "done"
-    tables = visitor.http.get(f"{server.url}download/tables.zip?study={id}&model=gated")
+    def download(name):
+        return visitor.http.get(f"{server.url}download/{name}?study={id}&model=gated")
+
+    with held(store.folder, "intervals"):
+        (fit := visitor.fit(id, model="gated")).until(at_gate)
+        assert "not finished" in download("tables.zip").json()["error"]
+    fit.end()
+    before, tables = server.output.count("started"), download("tables.zip")
+    assert tables.headers["X-File-Name"] == "a%20-%20tables.zip"
     assert zipfile.ZipFile(io.BytesIO(tables.content)).namelist()
-    assert server.output.count("started") == before + 2
+    assert server.output.count("started") == before + 1
+    assert "no such download" in download("other.csv").json()["error"]
 
 
 def test_a_busy_port_gets_a_plain_message(server, store):

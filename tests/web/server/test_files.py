@@ -1,14 +1,13 @@
 """Uploads and downloads, as the page's scripts ask for them."""
 
 import io
-import zipfile
 from dataclasses import replace
 
 import pytest
 
 from speeddash.reading.files.limits import MAX_BYTES
 from speeddash.report.downloads import DOWNLOADS
-from speeddash.review.analysis import diagnose, estimate, quantify
+from speeddash.web.frame.header import FILES
 from speeddash.web.state.page import open_page
 from tests.servers import owner, responses_csv
 
@@ -62,20 +61,12 @@ def test_the_study_file_holds_what_its_sender_sees_and_saves_nothing(client, sto
     assert store.study(id).query == "?early=1"
 
 
-def test_a_download_matches_the_page_or_says_why_it_cannot(client, store):
+def test_a_download_of_a_reading_that_has_changed_is_refused(client, store):
     id = upload(client, ("a.csv", responses_csv()))["study"]
     page = open_page(store, f"?study={id}&model=irt")
-    links = [page.download(name) for name in (*DOWNLOADS, "curves.csv")]
-    data, settings, key = page.data, page.settings, store.fit_key(page.study, page.settings)
-    store.keep_fit(page.study, key, (estimates := estimate(data, settings),))
-    assert "not finished" in client.get(links[0]).json["error"]
-
-    later = (stage(data, settings, estimates) for stage in (quantify, diagnose))
-    store.keep_fit(page.study, key, (estimates, *later))
-    slides = client.get(page.download("slides.pptx"))
-    assert slides.headers["X-File-Name"] == "a%20-%20slides.pptx"
-    assert "ppt/presentation.xml" in zipfile.ZipFile(io.BytesIO(slides.data)).namelist()
-    assert "no such download" in client.get(page.download("other.csv")).json["error"]
+    assert list(FILES) == list(DOWNLOADS)
+    links = [page.download(name) for name in (*FILES, "curves.csv")]
+    assert "no longer stored" in client.get(links[-1]).json["error"]
 
     store.revise(id, lambda old: replace(old, exclude_groups={"group": ("late",)}), 0)
     for link in (*links, f"/export/{id}{page.exactly}"):
