@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from speeddash.arrays import Floats
 
-ADD_TIMES = "Add examinees' times to the file, and the clock can settle it."
-
 
 @dataclass(frozen=True, eq=False)
 class Rival:
@@ -18,8 +16,8 @@ class Rival:
     """In plain words, as a heading."""
     result: str
     """A sentence on what was seen, whether or not that supports the rival."""
-    remedy: str = ADD_TIMES
-    """What would rule it out."""
+    remedy: str = ""
+    """What would rule it out, other than adding times."""
     low: Floats | None = None
     """The share may be as low as this."""
     high: Floats | None = None

@@ -13,6 +13,9 @@ from speeddash.arrays import Floats, Ints
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 
+MOST_FORMS = 50
+"""With more, neighbours in the table of items were not neighbours in the test."""
+_MOST_CELLS = 4_000_000
 _NEAR, _FAR = 2, 8
 _SURE_Z, _HINT_Z = 3.5, 1.0
 _LEAST_CORRELATION, _LEAST_SHIFT = 0.015, 0.03
@@ -40,6 +43,8 @@ class Dependence(NamedTuple):
 
 
 def dependence(design: Design, fit: Calibration) -> Dependence:
+    if len(design.orders) > MOST_FORMS:
+        return Dependence(0, np.inf, np.zeros((0, 0)))
     _, residual, seen = _residuals(design, fit, 3000)
     products, pairs = residual.T @ residual, seen.T @ seen
     item = np.arange(len(pairs))
@@ -82,7 +87,7 @@ def _residuals(design: Design, fit: Calibration, most: int) -> tuple[Ints, Float
     """
     who = design.examinees
     who = who[fit.switch_point[who] >= design.cell_length[design.cell[who]] / 2]
-    who = who[:: len(who) // most + 1]
+    who = who[:: len(who) // min(most, _MOST_CELLS // len(design.scored)) + 1]
     shares = design.shares(who)
     seen = (~np.isnan(shares) & design.scored).astype(np.float32)
     centred = np.nan_to_num(shares - design.classical.p_correct.astype(np.float32)) * seen

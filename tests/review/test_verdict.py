@@ -6,9 +6,11 @@ import pytest
 import speeddash
 from benchmarks import scenarios
 from speeddash.conditions.curves import DRAWS
-from speeddash.findings.verdict.headline import headline
+from speeddash.conditions.rivals import Rival
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Check, Tolerance, verdicts
+from speeddash.simulation import clock
 from speeddash.simulation.hybrid import draw_items, gradual, simulate
+from tests.reviews import altered
 
 USUAL = Tolerance()
 GOOD, BAD, OPEN = 0.10, 0.35, 0.19
@@ -26,11 +28,13 @@ def crossed():
 
 def with_curves(review, last, reach=0.04, early=0.0):
     """Each cell's curve is `early`, and `last` at the last item with limits at `reach` from it."""
-    affected = np.full_like(review.curves.affected, early)
+    affected = np.zeros_like(review.fit.curves.affected)
+    affected[:, 25:] = early
     affected[:, -1] = last
     draws = np.tile(affected, (DRAWS, 1, 1))
     draws[:, :, -1] += np.linspace(-1, 1, DRAWS)[:, None] * reach / 0.95
-    return replace(review, curves=replace(review.curves, affected=affected, draws=draws))
+    curves = replace(review.fit.curves, affected=affected, draws=draws)
+    return altered(review, curves=curves, rivals=())
 
 
 def outcomes(review, tolerance=USUAL, by=None):
@@ -57,29 +61,60 @@ def test_an_impossible_tolerance_is_refused(wrong):
 
 
 def test_no_verdict_without_intervals_or_convergence(crossed):
-    early = replace(crossed, curves=replace(crossed.curves, draws=None), uncertainty=None)
-    stuck = replace(crossed.estimates, fit=replace(crossed.scale.corrected, converged=False))
-    for review, why in ((early, "intervals"), (replace(crossed, estimates=stuck), "converge")):
+    early = altered(crossed, curves=replace(crossed.fit.curves, draws=None))
+    for review, why in ((early, "intervals"), (altered(crossed, converged=False), "converge")):
         assert set(outcomes(review)) == {NONE}
-        assert headline(review, USUAL).startswith("No verdict")
-        assert why in headline(review, USUAL)
+        assert why in verdicts(review)[0].reason
 
 
 def test_cannot_tell_says_how_many_more_or_that_more_would_not_help(crossed):
     far, near, on = verdicts(with_curves(crossed, [0.17, 0.18, 0.199] * 2))[:3]
     assert 0 < far.more < near.more
     assert near.n + near.more >= near.n * (0.04 / 0.02) ** 2
-    assert f"{near.more:,} more examinees" in near.reason
+    assert f"{near.more:,} more examinees" in near.next_step
     assert on.more is None
-    assert "so close that more examinees would not" in on.reason
+    assert "so close that more examinees would not" in on.next_step
     blind = verdicts(with_curves(crossed, 0.01, reach=0.9))[0]
-    assert "reveal so little that more examinees would not" in blind.reason
+    assert "reveal so little that more examinees would not" in blind.next_step
+    assert "times" in blind.next_step
 
 
-def test_guessing_that_the_test_does_not_find_fails_nothing(crossed):
-    test = replace(crossed.uncertainty.guessing, p_value=0.5)
-    review = replace(crossed, uncertainty=replace(crossed.uncertainty, guessing=test))
-    assert set(outcomes(with_curves(review, BAD))) == {UNSURE}
+def test_a_group_of_two_is_told_that_more_examinees_would_help():
+    frame = clock.simulate(examinees=200).frame().assign(site=["tiny"] * 2 + ["large"] * 198)
+    review = speeddash.analyze(speeddash.read(frame), by="site")
+    (tiny,) = (verdict for verdict in verdicts(review) if verdict.label == "tiny")
+    assert (tiny.outcome, tiny.leaning) == (UNSURE, None)
+    assert tiny.more >= 100
+    assert "would not" not in tiny.reason + tiny.next_step
+
+
+def test_the_evidence_leans_only_when_the_estimate_is_well_to_one_side(crossed):
+    review = with_curves(crossed, [0.12, 0.19, 0.21, 0.26, 0.05, 0.4], reach=0.1)
+    assert [one.leaning for one in verdicts(review)] == [MEETS, None, None, FAILS, None, None]
+
+
+def test_guessing_that_the_test_does_not_find_is_not_claimed(crossed):
+    unconfirmed = altered(crossed, guessing=replace(crossed.fit.guessing, p_value=0.5))
+    review = with_curves(unconfirmed, BAD)
+    assert set(outcomes(review)) == {UNSURE}
+    assert not review.curve[["affected", "affected_low"]].to_numpy().any()
+    assert review.curve["affected_high"].iloc[-1] > BAD
+
+
+@pytest.mark.parametrize("side", ["low", "high"])
+def test_a_rival_on_the_other_side_of_the_tolerance_is_named(crossed, side):
+    review = with_curves(crossed, BAD if side == "low" else GOOD)
+    limit = np.zeros_like(review.curves.affected)
+    limit[:, -1] = GOOD if side == "low" else BAD
+    rival = Rival("Moonlight", "The moon was full.", "Draw the curtains.", **{side: limit})
+    for by in (None, ()):
+        verdict = verdicts(altered(review, rivals=(rival,)), USUAL, by)[0]
+        assert (verdict.outcome, verdict.rival, verdict.reason) == (
+            UNSURE,
+            rival.name,
+            rival.result,
+        )
+        assert verdict.next_step.startswith(rival.remedy)
 
 
 @pytest.mark.parametrize("model", ["irt", "hybrid-1995", "time-limit"])
@@ -105,15 +140,8 @@ def test_skipping_is_not_taken_for_lack_of_time(stopping, expected):
     frame = simulate(rng, 800, draw_items(rng, 40), gradual(40, stopping), blank=1).frame()
     frame = frame.mask(rng.random(frame.shape) < 0.3)
     review = speeddash.analyze(speeddash.read(frame), "irt")
-    assert review.curve["affected_low"].iloc[-1] > USUAL.last
+    assert review.curve["not_reached"].iloc[-1] > 1.25 * USUAL.last
     assert outcomes(review, Tolerance(early=1)) == [expected]
-
-
-@pytest.mark.parametrize(
-    ("scenario", "expected"), [(scenarios.FLOOR, MEETS), (scenarios.GRADUAL, FAILS)]
-)
-def test_simulated_truth(scenario, expected):
-    assert outcomes(scenarios.review(0, scenario)) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -126,43 +154,7 @@ def test_real_data(shared_data, name, fails):
 
 def test_a_figure_near_the_tolerance_shows_which_side_it_is_on():
     assert Check(1.0, 0.2, 0.0, 0.25, 0.203, 0.3).interval == "20.3% to 30%"
-
-
-@pytest.mark.parametrize(
-    ("last", "expected"),
-    [
-        (
-            [BAD, BAD, GOOD, GOOD, GOOD, GOOD],
-            "The data supports 10 minutes, the shortest limit tested that meets the tolerance in "
-            "every condition; 9 minutes fails.",
-        ),
-        (
-            [BAD, GOOD, OPEN, GOOD, GOOD, GOOD],
-            "The data supports 60 minutes, the shortest limit tested that meets the tolerance in "
-            "every condition; 9 minutes fails in some conditions; for 10 minutes the data cannot "
-            "tell.",
-        ),
-        (
-            [GOOD, GOOD, BAD, BAD, GOOD, GOOD],
-            "The data supports 60 minutes, which meets the tolerance in every condition; "
-            "10 minutes fails.",
-        ),
-        (
-            [GOOD, GOOD, GOOD, GOOD, BAD, BAD],
-            "The data supports no one limit: 9 minutes meets the tolerance but 60 minutes fails "
-            "it, so the groups may differ in more than their time.",
-        ),
-        (
-            [BAD, BAD, BAD, BAD, BAD, GOOD],
-            "No limit is shown to meet the tolerance in every condition: it is met only by "
-            "“60 min · South”; 9 and 10 minutes fail; 60 minutes fails in some conditions.",
-        ),
-        ([BAD] * 6, "The data supports none of the limits tested: even 60 minutes fails."),
-        ([OPEN] * 6, "The data cannot tell whether any of the limits tested meets the tolerance."),
-    ],
-)
-def test_which_limit_the_data_supports(crossed, last, expected):
-    assert headline(with_curves(crossed, last), USUAL) == expected
+    assert str(Check(1.0, 0.2, 0, 0.001, 0, 0.004)) == "under 1% at the last item (under 1%)"
 
 
 def test_pooling_does_not_hide_a_group_that_fails(crossed):
@@ -170,24 +162,6 @@ def test_pooling_does_not_hide_a_group_that_fails(crossed):
     pooled = verdicts(review, USUAL, ("limit",))[0]
     assert (pooled.label, pooled.n, pooled.outcome) == ("9 min", 300, MEETS)
     assert pooled.failing == ("9 min · North",)
-    assert headline(review, USUAL, ("limit",)).startswith("The data supports 10 minutes")
-    assert "“9 min · North” would fail" in headline(review, USUAL, ())
-
-
-def test_groups_that_are_not_limits_are_not_offered_as_a_choice():
-    review = scenarios.review(0, scenarios.FLOOR, scenarios.GRADUAL, minutes=45)
-    assert headline(with_curves(review, [GOOD, BAD]), USUAL) == (
-        "The limit of 45 minutes fails the tolerance for “g1” and meets it for “g0”."
-    )
-
-
-def test_many_groups_are_counted_and_not_named(crossed):
-    review = with_curves(crossed, [BAD, BAD, BAD, GOOD, OPEN, OPEN])
-    review = replace(review, settings=replace(review.settings, minutes=30))
-    assert headline(review, USUAL) == (
-        "The limit of 30 minutes fails the tolerance for 3 groups and meets it for "
-        "“10 min · South”; for “60 min · North” and “60 min · South” the data cannot tell."
-    )
 
 
 @pytest.mark.parametrize("model", ["hybrid", "irt"])

@@ -15,7 +15,7 @@ from speeddash.arrays import Floats
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.engine.model import State
-from speeddash.methods.chain.estimates import MOST_FORMS
+from speeddash.inference.misfit import MOST_FORMS
 from speeddash.methods.gradual.draws import Consequences, covariance, design_effect, drawn
 from speeddash.methods.gradual.model import Answers, Decline, Gradual
 from speeddash.responses import OMITTED
@@ -98,13 +98,13 @@ class Rivals:
                 f"The last {items} items or so are harder for some groups than for others at equal "
                 "ability, which can pass for a lack of time."
             )
-            remedy = "Analyse each group on its own, or add examinees' times to the file."
+            remedy = "Analyse each group on its own."
             return topic, Rival(_GROUPS, result, remedy, low=low, affected=affected)
         result = (
             f"The last {items} items or so call on an ability of their own, as a separate topic "
             "does, which can pass for a lack of time."
         )
-        remedy = "If they are one topic, mark them as a passage. Or add examinees' times."
+        remedy = "If they are one topic, mark them as a passage."
         return Rival(_TOPIC, result, remedy, low=low, affected=affected), groups
 
     @cached_property

@@ -11,7 +11,7 @@ import numpy as np
 
 from speeddash.arrays import Bools, Floats
 from speeddash.conditions.curves import DRAWS, Curves, interval, share_losing
-from speeddash.conditions.rivals import ADD_TIMES, Rival
+from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.inference.binomial import not_reached_draws
 from speeddash.memo import remembered
@@ -126,7 +126,6 @@ def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> It
     yield Rival(
         "Misfit" if doubt else CHANCE,
         doubt or "What looks like guessing is no more than chance would produce.",
-        ADD_TIMES,
         low=(low - sample.not_reached + own.not_reached).clip(0),
         # A method that is shown for comparison keeps its own estimate.
         affected=own.not_reached if method.clears else None,

@@ -111,6 +111,4 @@ def _judge(review: Review, label: str, cells: Ints, tolerance: Tolerance) -> Ver
     if clears and all(check.outcome == MEETS for check in checks):
         reason = f"Out of time: {' and '.join(map(str, checks))}, clearly within the tolerance."
         return replace(verdict, outcome=MEETS, reason=reason)
-    return replace(
-        verdict, **vars(undecided(claim, cells, tolerance, review.fit.needs is not None))
-    )
+    return replace(verdict, **vars(undecided(review, cells, tolerance)))

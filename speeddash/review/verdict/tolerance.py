@@ -9,6 +9,7 @@ from speeddash.conditions.curves import Curves
 from speeddash.errors import InputError
 
 MEETS, FAILS, UNSURE, NONE = "meets", "fails", "cannot tell", "no verdict"
+UNDER_ONE = "under 1%"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Check:
 
     @property
     def estimate(self) -> str:
-        return self._percent(self.affected)
+        return UNDER_ONE if 0 < self.affected < self._least else self._percent(self.affected)
 
     @property
     def outcome(self) -> str:
@@ -62,7 +63,14 @@ class Check:
 
     @property
     def interval(self) -> str:
+        if self.high < self._least:
+            return UNDER_ONE
         return f"{self._percent(self.low)} to {self._percent(self.high)}"
+
+    @property
+    def _least(self) -> float:
+        """What rounds to nothing, unless the tolerance is as small."""
+        return 0.005 * (self.tolerance >= 0.01)
 
     def _percent(self, value: float) -> str:
         """With a decimal where rounding would pass it off as the tolerance, or as everyone."""

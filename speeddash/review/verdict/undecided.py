@@ -7,7 +7,8 @@ import numpy as np
 
 from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import Curves
-from speeddash.conditions.rivals import ADD_TIMES, Rival
+from speeddash.conditions.rivals import Rival
+from speeddash.review.review import Review
 from speeddash.review.rivals.claim import CHANCE, Claim
 from speeddash.review.verdict.tolerance import FAILS, MEETS, Check, Tolerance, checks_of
 
@@ -38,30 +39,53 @@ class Undecided:
     rival: str | None = None
 
 
-def undecided(claim: Claim, cells: Ints, tolerance: Tolerance, has_times: bool) -> Undecided:
+def undecided(review: Review, cells: Ints, tolerance: Tolerance) -> Undecided:
     """For a pool of `cells` that neither meets the tolerance nor fails it."""
-    case, n = _Case(claim, cells, tolerance), int(claim.curves.groups.cell_size[cells].sum())
+    claim, n, times = review.claim, int(review.groups.cell_size[cells].sum()), _times(review)
+    case = _Case(claim, cells, tolerance)
+    most = f"As many as {case.claimed[-1].high:.0%} may be out of time at the last item"
+    if not review.data.item_names:
+        step = "Add the answers to the file: times alone can clear a limit, but cannot fail one."
+        return Undecided(claim.doubt or f"{most}.", step)
+
     standing = [rival for rival in claim.rivals if case.stands(rival)]
     rival = next((one for one in standing if one.name != CHANCE), None)
-    times = "" if has_times else f" {ADD_TIMES}"
-    if n < SMALL_SAMPLE and not (rival and rival.forbids):
+    if rival and rival.forbids:
+        return Undecided(rival.result, rival.remedy, rival=rival.name)
+    if n < SMALL_SAMPLE:
         more = _roughly(USEFUL_SAMPLE - n)
-        reason = f"With only {n}, there are too few examinees to tell. {claim.doubt or ''}".strip()
+        reason = _joined(f"With only {n}, there are too few examinees to tell.", claim.doubt)
         return Undecided(reason, f"Roughly {more:,} more examinees would begin to tell.", more)
     if rival and rival.result != claim.doubt:
         leaning = None if rival.low is not None else case.leaning
-        return Undecided(rival.result, rival.remedy, None, leaning, rival.name)
+        step = _joined(rival.remedy, times) or NO_USE
+        return Undecided(rival.result, step, leaning=leaning, rival=rival.name)
     if claim.doubt:
-        return Undecided(f"Blanks alone do not fail it. {claim.doubt}", NO_USE + times)
+        blanks = None if review.fit.needs else "Blanks alone do not fail it."
+        return Undecided(_joined(blanks, claim.doubt), _joined(NO_USE, times))
     if standing:
         return Undecided(
-            f"As many as {case.claimed[-1].high:.0%} may be out of time at the last item, but what "
-            "looks like guessing is no more than chance would produce.",
-            "About as many examinees again would show whether it is real." + times,
+            f"{most}, but what looks like guessing is no more than chance would produce.",
+            _joined("About as many examinees again would show whether it is real.", times),
             _roughly(n),
         )
     reason, step, needed = _by_precision([one for one in case.claimed if one.outcome != MEETS], n)
-    return Undecided(reason, step if needed else step + times, needed, case.leaning)
+    return Undecided(reason, step if needed else _joined(step, times), needed, case.leaning)
+
+
+def _times(review: Review) -> str | None:
+    """The next step that the clock offers, unless it has been taken."""
+    if needs := review.fit.needs:
+        return (
+            "Add the time spent on each item to the file." if needs.item_seconds is None else None
+        )
+    if review.data.time_used is None:
+        return "Add examinees' times to the file, and the clock can settle it."
+    return "The file has times: give the time limit, and choose the model that uses them."
+
+
+def _joined(*sentences: str | None) -> str:
+    return " ".join(filter(None, sentences))
 
 
 @dataclass(frozen=True, eq=False)
