@@ -68,6 +68,12 @@ def test_clear_cases_are_decided(name, expected, model):
     assert verdicts(reviewed(name, model=model)[1])[0].outcome == expected
 
 
+def test_a_final_topic_does_not_explain_blanks():
+    review = speeddash.analyze(simulate(short=0.4, final_topic=0.8).responses())
+    assert "A final block on its own topic" in found(review)
+    assert verdicts(review)[0].outcome == FAILS
+
+
 @pytest.mark.parametrize("marked", [True, False])
 def test_skipped_open_questions_fail_nothing(marked):
     sitting = simulate(examinees=3000, open_ending=5)

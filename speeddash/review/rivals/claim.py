@@ -70,7 +70,7 @@ def claim(fit: Fit, method: Method) -> Claim:
     rivals = [
         *_of_design(fit),
         *_of_guessing(fit, own, doubt, method),
-        *(_rival_less(sample, rival, gave_up) for rival in fit.rivals),
+        *(_over_blanks(fit, own, _rival_less(sample, rival, gave_up)) for rival in fit.rivals),
     ]
     rivals += _of_answers(fit, own, _estimate(own, rivals), gave_up)
     return _claim(own, rivals, doubt, gone)
@@ -120,16 +120,27 @@ def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> It
     if not doubt and fit.guessing and fit.guessing.found:
         yield Rival(CHANCE, "Late answers fall off by more than chance would explain.")
         return
-    sample = fit.sample
-    draws = not_reached_draws(sample.data, sample.groups, sample.settings.seed)
-    low, _ = interval(sample.not_reached, draws)
     yield Rival(
         "Misfit" if doubt else CHANCE,
         doubt or "What looks like guessing is no more than chance would produce.",
-        low=(low - sample.not_reached + own.not_reached).clip(0),
+        low=_fewest_blanks(fit, own),
         # A method that is shown for comparison keeps its own estimate.
         affected=own.not_reached if method.clears else None,
     )
+
+
+def _over_blanks(fit: Fit, own: Curves, rival: Rival) -> Rival:
+    """Another model can explain the answers that were given, but not the blanks at the end."""
+    if rival.low is None:
+        return rival
+    return replace(rival, low=np.maximum(rival.low, _fewest_blanks(fit, own)))
+
+
+def _fewest_blanks(fit: Fit, own: Curves) -> Floats:
+    """The lower limit of the share not reached, less those who gave up."""
+    sample = fit.sample
+    draws = not_reached_draws(sample.data, sample.groups, sample.settings.seed)
+    return (interval(sample.not_reached, draws)[0] - sample.not_reached + own.not_reached).clip(0)
 
 
 def _of_answers(fit: Fit, own: Curves, claimed: Floats, gave_up: Floats) -> Iterator[Rival]:
