@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.dashboard import Dashboard, find_browser
+from tests.browser.studies import three_limits
 from tests.servers import Server
 
 
@@ -56,3 +57,20 @@ def reviewing(dashboard, tmp_path):
         return dashboard.upload(tmp_path / f"{name}.csv").press("See the verdict")
 
     return verdict
+
+
+@pytest.fixture(scope="session")
+def limits_study(browser, server, tmp_path_factory):
+    """The id of a study of three limits, uploaded and fitted once."""
+    path = tmp_path_factory.mktemp("limits") / "limits.csv"
+    three_limits().to_csv(path, index=False)
+    dashboard = Dashboard(browser, server.address).open().upload(path)
+    (study,) = dashboard.press("See the verdict").press("Yes").address["study"]
+    dashboard.context.close()
+    return study
+
+
+@pytest.fixture
+def limits(visit, server, limits_study):
+    """Its Verdict view, whatever settings another test has saved."""
+    return visit(server.address).open(f"?study={limits_study}&settings=usual")

@@ -1,16 +1,10 @@
 """Boxes, lists, tables and charts as a person works them."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studies import three_limits, write_study
+from tests.browser.studies import three_limits
 
 LAST = "Percent allowed at the last item"
-
-
-@pytest.fixture
-def limits(reviewing):
-    return reviewing(three_limits()).press("Yes")
 
 
 def test_a_box_never_keeps_a_value_that_is_not_in_force(limits):
@@ -42,25 +36,12 @@ def test_the_last_group_cannot_be_hidden(limits):
     expect(limits.page.get_by_role("checkbox", name="80 min")).to_be_checked()
 
 
-def test_a_model_that_cannot_answer_says_why_and_what_would(dashboard, tmp_path):
-    page = dashboard.page
-    dashboard.upload(write_study(tmp_path / "stops.csv", {"x": 0.9}, items=20, blank=1))
-    dashboard.press("See the verdict").choose("Model", "Time-limit")
-    expect(page.get_by_role("alert")).to_contain_text("needs the time limit")
-    dashboard.type("Time limit", 12).view("Technical")
-    expect(page.locator("#card-convergence")).to_contain_text("converged")
-
-
-def test_a_wrong_setting_is_kept_to_be_mended(dashboard, tmp_path):
-    page = dashboard.page
-    dashboard.upload(write_study(tmp_path / "texts.csv", {"x": 0.2}, 150, 15))
-    dashboard.press("See the verdict")
-    page.get_by_text("More settings").click()
-    dashboard.type("Passages", "1-8, 7-15")
-    expect(page.get_by_role("alert")).to_contain_text("“7-15” does not mark a passage")
-    expect(dashboard.box("Passages")).to_have_value("1-8, 7-15")
-    dashboard.type("Passages", "1-8, 9-15").view("Items")
-    expect(page.locator("#card-passages")).to_be_visible()
+def test_a_wrong_setting_is_kept_to_be_mended(limits):
+    limits.page.get_by_text("More settings").click()
+    limits.type("Passages", "1-8, 7-15")
+    expect(limits.page.get_by_role("alert")).to_contain_text("“7-15” does not mark a passage")
+    expect(limits.box("Passages")).to_have_value("1-8, 7-15")
+    assert len(limits.type("Passages", "").conditions()) == 3
 
 
 def test_who_and_when_has_its_controls(limits):

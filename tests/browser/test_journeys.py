@@ -3,12 +3,11 @@
 import zipfile
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from speeddash.examples import EXAMPLES
 from speeddash.simulation.clock import simulate
-from tests.browser.studies import sectioned, three_limits, timed, write_study
+from tests.browser.studies import sectioned, timed, write_study
 from tests.servers import Server
 
 VERDICTS = {"40 min": "Fails", "44 min": "Fails", "80 min": "Meets"}
@@ -33,11 +32,12 @@ def test_a_real_file_gives_the_three_central_charts(dashboard, shared_data):
     assert dashboard.chart("difficulty")["data"] and dashboard.chart("slope")["data"]
 
 
-@pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
-def test_an_example_answers_without_scrolling(dashboard, example):
-    page = dashboard.example(example.title).page
-    for part in (".lead h2", ".conditions", "#card-curves .chart"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+def test_every_example_answers_without_scrolling(dashboard):
+    for example in EXAMPLES.values():
+        page = dashboard.example(example.title).page
+        for part in (".lead h2", ".conditions", "#card-curves .chart"):
+            expect(page.locator(part), example.key).to_be_in_viewport(ratio=1)
+        page.go_back()
 
 
 def test_a_fit_is_cached_across_a_restart(visit, tmp_path):
@@ -92,8 +92,8 @@ def test_a_first_upload_ends_in_a_report(dashboard, tmp_path):
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
 
 
-def test_comparing_three_limits_never_refits(reviewing, server, visit):
-    dashboard = reviewing(three_limits()).press("Yes").tick("Compare by", "site")
+def test_comparing_three_limits_never_refits(limits, server, visit):
+    dashboard = limits.tick("Compare by", "site")
     page, before = dashboard.page, fits(server)
     assert len(dashboard.conditions()) == 6
     assert dashboard.tick("Keep apart", "site").conditions() == VERDICTS

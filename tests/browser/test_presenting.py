@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studies import three_limits, write_study
+from tests.browser.studies import write_study
 
 FITS_THE_SCREEN = """() => {
     const box = (selector) => document.querySelector(`.slide > ${selector}`).getBoundingClientRect();
@@ -16,8 +16,8 @@ SMALLEST_CHART_TEXT = """() => Math.min(100, ...[...document.querySelectorAll(".
 
 
 @pytest.fixture
-def presenting(reviewing):
-    return reviewing(three_limits()).press("Yes").press("Present")
+def presenting(limits):
+    return limits.press("Present")
 
 
 def test_the_usual_deck_fits_the_screen_and_turns_by_every_key(presenting):

@@ -69,7 +69,7 @@ def card(page: Page, finding: Finding, controls: Component | None = None) -> Com
         shown = _numbers_when_seen(finding)
         finding = replace(finding, figure=None)
     rest = small_print(page, finding, with_table=bool(finding.figure))
-    words = [html.P(finding.sentence, className="sentence"), *beneath(finding)]
+    words = [html.P(finding.sentence), *beneath(finding)]
     return _framed(finding.key, finding.title, words, controls, shown, rest)
 
 

@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 from speeddash.findings.deck import SIMULATED, Deck, Slide, order, slide
 from speeddash.findings.verdict.rows import rows
 from speeddash.memo import remembered
+from speeddash.report.printed import undecided
 from speeddash.web.parts.cards import graph
 from speeddash.web.parts.components import icon, named, notice
 from speeddash.web.parts.conditions import conditions
@@ -19,6 +20,8 @@ from speeddash.web.views import questions
 
 MOST_ROWS = 12
 """Of a table on a slide."""
+MOST_REASONS = 3
+"""For "cannot tell", beneath the verdicts. The Verdict view's table has them all."""
 
 _order, _slide = remembered(order), remembered(slide)
 
@@ -49,7 +52,10 @@ def _head(shown: Slide) -> Component:
 def _body(page: Page, shown: Slide) -> Component | None:
     finding = shown.finding
     if shown.kind == "verdict":
-        return conditions(page, rows(page.review, page.display))
+        found = rows(page.review, page.display)
+        reasons = [reason for reason in undecided(found) if reason not in shown.detail]
+        why = [html.P(reason, className="detail") for reason in reasons[:MOST_REASONS]]
+        return html.Div([conditions(page, found), *why], className="notes")
     if not finding:
         return html.Ul([html.Li(line) for line in shown.lines], className="lines")
     if finding.figure:

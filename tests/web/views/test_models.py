@@ -1,5 +1,7 @@
 """Every model that is registered reaches every view and slide, and says what it cannot serve."""
 
+from dataclasses import replace
+
 import pytest
 from plotly.io.json import to_json_plotly
 
@@ -76,3 +78,14 @@ def test_a_control_is_answered_or_never_offered(toy, tight, model, view, key, ch
         refused = key not in [finding.key for finding in after.page.findings]
     said = before.card(key) if f"card-{key}" in to_json_plotly(before.view) else before.text
     assert refused == ("model cannot" in said), said
+
+
+def test_a_model_that_cannot_answer_asks_for_what_it_lacks_or_offers_another(tight):
+    unknown = replace(tight, columns=tight.columns[["site"]], limit_column=None)
+    asked = Screen(unknown, model="time-limit")
+    assert "What was the time limit?" in asked.text
+    assert "Fails" in asked.set("Time limit", 15).card("verdict")
+
+    refused = Screen(unknown, model="timed")
+    assert "The Timed model cannot answer here" in refused.text
+    assert "Fails" in refused.press("Use the HYBRID model").card("verdict")
