@@ -73,4 +73,4 @@ def limits_study(browser, server, tmp_path_factory):
 @pytest.fixture
 def limits(visit, server, limits_study):
     """Its Verdict view, whatever settings another test has saved."""
-    return visit(server.address).open(f"?study={limits_study}&settings=usual")
+    return visit(server.address).open(f"?study={limits_study}&usual=settings")
