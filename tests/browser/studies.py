@@ -23,10 +23,10 @@ def write_study(path, shares, size=300, items=40, names=None, **more):
     return path
 
 
-def three_limits(**more):
+def three_limits():
     """A limit that is far too short, one that is short, and an ample one; and a site for each."""
     limits = (Group("a"), Group("b", time=1.1), Group("c", time=2))
-    sitting = simulate_clock(examinees=900, items=40, minutes=40, groups=limits, **more)
+    sitting = simulate_clock(examinees=2400, items=40, minutes=40, groups=limits)
     table = sitting.frame().drop(columns="group")
     return table.assign(site=np.resize(["North", "South"], len(table)))
 
