@@ -131,7 +131,9 @@ def item_seconds(
     times = design.arranged(items, (item.times for item in items), blank)
     screen = _numbered([use.screen for use in uses])
     if clock.running:
-        times = _gaps(times, people.start)
+        times = np.concatenate(
+            [_gaps(own, people.start) for own in np.split(times, clock.restarts)]
+        )
     if screen.max() >= 0:
         placed = np.append(screen, -1).astype(np.int16)[design.orders]
         continues = (placed[:, 1:] == placed[:, :-1]) & (placed[:, 1:] >= 0)

@@ -28,8 +28,8 @@ MEANINGS = ("no answer", "omitted", "not reached", "not presented", "wrong", "ri
 OPTION_COUNTS = (0, *range(2, 27))
 PARTIAL_CREDIT = ("points", "full", "any")
 ORDERS = ("known", "lost", "adaptive")
-UNITS = {"milliseconds": 0.001, "seconds": 1.0, "minutes": 60.0, "hours": 3600.0}
-"""The seconds in each."""
+UNITS = {"milliseconds": 0.001, "seconds": 1.0, "minutes": 60.0, "hours": 3600.0, "days": 86_400.0}
+"""The seconds in each. A spreadsheet holds a duration as a fraction of a day."""
 ENDINGS = ("not presented", "not reached")
 
 

@@ -1,6 +1,7 @@
 """Times as people and programs write them: numbers, `1:05`, "1 hour 2 mins" and dates."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Sequence
 
@@ -10,10 +11,10 @@ import pandas as pd
 from speeddash.arrays import Floats
 from speeddash.reading import cells
 from speeddash.reading.files.table import Column
-from speeddash.reading.names import words
+from speeddash.reading.names import about, words
 
-NUMBER, PAIR, SPAN, DATE = "number", "two parts", "duration", "date"
-"""The forms. A span or a date is read in seconds, and a pair (`1:05`) in its smaller unit."""
+NUMBER, PAIR, SPAN, DATE, SERIAL = "number", "two parts", "duration", "date", "spreadsheet date"
+"""A number is read as it is, a pair (`1:05`) in its smaller unit, and other forms in seconds."""
 
 UNREADABLE = -np.inf
 """Stands for a cell that is neither blank nor a time."""
@@ -29,6 +30,7 @@ _AMOUNT = re.compile(r"(\d+(?:[.,]\d+)?) ?(ms|mil|std|s|m|h|d)[^\W\d]*\.?(?:,? ?
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?) ?([ap]m)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+[/.-]\d+[/.-]\d\d|\d.*[a-z]{3}.*\d{4}|[a-z]{3}.*\d.*\d{4}")
 _NUMBER = re.compile(r"[+-]?[\d,]*\.?\d+([eE][+-]?\d+)?", re.ASCII)
+_SERIAL = re.compile(r"4\d{4}[.,]\d{4,}")
 _SAMPLE = 40
 
 
@@ -39,11 +41,13 @@ def unit_in(name: str) -> str:
 
 def form_of(column: Column) -> str:
     """The form that most of the column's values have, or "" if they are not times."""
-    texts = (column.values[code] for code in column.used[:: len(column.used) // _SAMPLE + 1])
+    texts = [column.values[code] for code in column.used[:: len(column.used) // _SAMPLE + 1]]
     forms = [form for form in map(_form, texts) if form is not None]
     if sum(map(bool, forms)) <= len(forms) / 2:
         return ""
     form = max(sorted(set(forms) - {""}), key=forms.count)
+    if form == NUMBER and about(column.name, "start", "end") and any(map(_SERIAL.fullmatch, texts)):
+        return SERIAL
     return SPAN if form == PAIR and SPAN in forms else form
 
 
@@ -55,8 +59,8 @@ def parsed(column: Column, thousands: bool = False) -> Floats:
     texts, form = column.values, form_of(column)
     if form == DATE:
         values = _dates(pd.Series(texts, dtype=str).str.strip())
-    elif form == NUMBER:
-        values = _numbers(texts, thousands)
+    elif form in (NUMBER, SERIAL):
+        values = _numbers(texts, thousands) * (_SECONDS["d"] if form == SERIAL else 1)
     else:
         values = np.array([_seconds(cells.tidy(text).lower()) for text in texts], dtype=float)
     for code in np.flatnonzero(~np.isfinite(values)).tolist():
@@ -89,7 +93,7 @@ def _numbers(texts: Sequence[str], thousands: bool) -> Floats:
     try:
         values = np.array([text or "nan" for text in texts], dtype=float)
     except ValueError:
-        texts = list(map(cells.tidy, texts))
+        texts = [unicodedata.normalize("NFKC", cells.tidy(text)) for text in texts]
         commas = [text for text in texts if "," in text]
         grouped = all(re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", text) for text in commas)
         grouped = grouped and (thousands or any(re.search(r"\.|,.*,", text) for text in texts))

@@ -151,6 +151,8 @@ class Layout:
     recorded: bool = False
     """Whether `shown` holds recorded positions, with -1 where an examinee has no row."""
     timing: Timing | None = None
+    parted_by: str = ""
+    """What gave the items their sections, in words, if these may as well be mere topics."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -104,6 +104,8 @@ class Clock:
     reason: str
     running: bool = False
     """Whether the values are readings of a running clock, whose differences are the times."""
+    restarts: tuple[int, ...] = ()
+    """The positions, from 0, at which a running clock starts again."""
     longest: float = float("inf")
     """The most seconds that are believed."""
     minutes: tuple[float, ...] = ()

@@ -135,7 +135,7 @@ def test_sections_in_a_column_with_positions_that_start_again(shuffled):
         one.long().assign(section=name, item=lambda t, name=name: name + t["item"])
         for name, one in zip("VM", parts, strict=True)
     ).dropna(subset="score")
-    with pytest.raises(Question, match="'section' parts the items into 'V' and 'M'") as asked:
+    with pytest.raises(Question, match="'section', the items fall into 'V' and 'M'") as asked:
         read(table.reset_index(drop=True))
     table = table.reset_index(drop=True)
     for data in (
@@ -144,6 +144,27 @@ def test_sections_in_a_column_with_positions_that_start_again(shuffled):
     ):
         for name, one in zip("VM", parts, strict=True):
             assert_array_equal(data.sections[name].status, one.responses().status)
+
+
+def test_a_file_for_each_section(paper, saved):
+    table, truth = paper.frame(), paper.responses()
+    used = np.random.default_rng(0).integers(600, 900, (2, len(table)))
+    files = [
+        saved(table.filter(regex=f"^id|{name}").assign(Duration=own)[::step], f"{name}.csv")
+        for name, own, step in zip(truth.sections, used, (1, -1), strict=True)
+    ]
+    with pytest.raises(Question, match="'Reading' and 'Maths'") as asked:
+        read(files)
+    data = read_files(files, answer(asked.value, "Yes"))
+    assert_array_equal(data.status, truth.status)
+    assert_array_equal(data.sections["Maths"].time_used, used[1])
+
+
+def test_a_counter_is_the_position_and_not_the_item():
+    sitting = simulate(examinees=100, items=20, short=0.4, shuffled=True, seed=3)
+    for item, position in (("picture", "trial_index"), ("QuestionID", "QuestionNumber")):
+        table = sitting.long().rename(columns={"item": item, "position": position})
+        assert_alike(read(table[["id", position, item, "score"]]), sitting.responses())
 
 
 def test_weights_and_schools(scores):

@@ -237,3 +237,10 @@ def test_a_key_file_with_long_item_names_is_not_taken_for_responses(letters, key
     names = [f"Q. {n + 1} /1.00" for n in range(20)]
     solution = saved(pd.DataFrame({"item": names, "key": key}), "second.csv")
     assert_array_equal(read([solution, letters.set_axis(["id", *names], axis=1)]).scored, truth)
+
+
+def test_an_essay_keeps_its_long_scale(scores):
+    points = np.random.default_rng(0).binomial(20, 0.6, 200)
+    assert_array_equal(read(scores.assign(Q21=points)).scored["Q21"], points)
+    with pytest.raises(Question, match="'Essay' an item"):
+        read(scores.assign(Essay=points // 3))

@@ -272,3 +272,58 @@ def test_times_without_ids_in_common_are_refused(scores, seconds, saved):
     times = beside(scores[["id"]] + "x", seconds, "Q{}")
     with pytest.raises(InputError, match="cannot be matched"):
         read([saved(scores), saved(times, "b.csv")])
+
+
+def test_a_clock_that_starts_again_in_each_section(scores, seconds):
+    clock = np.hstack([seconds[:, :10].cumsum(axis=1), seconds[:, 10:].cumsum(axis=1)])
+    assert_allclose(read(beside(scores, clock, "Q{}_time")).seconds, seconds)
+
+
+def test_times_in_the_types_of_a_data_frame_or_a_spreadsheet(scores, used):
+    spans = pd.to_timedelta(used, "s")
+    start = NOON + pd.to_timedelta(np.arange(200), "min")
+    days = 46083.5 + np.arange(200) / 1440
+    for columns in (
+        {"Duration": spans},
+        {"start": start, "end": start + spans},
+        {"start": days, "end": days + used / 86_400},
+        {"Duration": used / 86_400, "limit": 60},
+    ):
+        assert_allclose(read(scores.assign(**columns)).time_used, used, rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "limits"),
+    [
+        ("limit", (3600, 5400)),
+        ("Time limit (hours)", (1, 1.5)),
+        ("Time allowed", ("1:00", "1:30")),
+        ("Time allowed", ("60:00", "90:00")),
+        ("limit", ("1 hour", "1 hour 30 mins")),
+    ],
+    ids=str,
+)
+def test_a_limit_in_other_units(scores, name, limits):
+    data = read(scores.assign(**{name: [*limits] * 100}))
+    assert data.columns[data.limit_column][:2].tolist() == ["60 min", "90 min"]
+
+
+def test_roles_for_columns_under_any_names(scores, truth, seconds, used):
+    odd = {"a": used, "b": np.arange(200) % 3 + 1, "c": np.arange(200) // 5, "d": [0, 0, 0, 1] * 50}
+    roles = {"a": "time used", "b": "weight", "c": "cluster", "d": "extra time"}
+    wide = beside(scores.assign(**odd), seconds, "zeit{}")
+    rows = long(scores, e=seconds, f=np.tile(np.arange(20) == 2, (200, 1))).merge(
+        scores[["id"]].assign(**odd)
+    )
+    for data in (
+        read(
+            wide, roles=roles | {f"zeit{n + 1}": "seconds" for n in range(20)} | {"Q3": "pretest"}
+        ),
+        read(rows, roles=roles | {"e": "seconds", "f": "pretest"}),
+    ):
+        assert_array_equal(data.scored, truth)
+        assert_allclose(data.seconds, seconds)
+        assert_allclose(data.time_used, used)
+        assert data.examinees[["weight", "cluster"]].nunique().tolist() == [3, 40]
+        assert data.examinees["extra_time"].isna().sum() == 50
+        assert np.flatnonzero(data.items["pretest"]).tolist() == [2]

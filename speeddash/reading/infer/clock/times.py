@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from speeddash.arrays import Floats
 from speeddash.reading import durations
@@ -25,6 +26,8 @@ from speeddash.reading.infer.thresholds import (
     NEARLY_ALL,
     PACE_SECONDS,
     SAMPLE,
+    SHORTEST_SECTION,
+    SOME,
     STRAY,
     TEST_SECONDS,
 )
@@ -154,9 +157,12 @@ def _item_times(
     running = draft.choices.running_clock
     if running is None:
         running = timing.stamps or rising > max(MOST * (rising + falling), CROWD)
+    restarts = _restarts(raw) if running else ()
     if running:
         people = replace(people, start=_start(draft, raw, starts, len(people.ids)))
-        raw = np.diff(np.sort(raw, axis=0), axis=0)
+        raw = np.concatenate(
+            [np.diff(np.sort(own, axis=0), axis=0) for own in np.split(raw, restarts)]
+        )
     if not (raw > 0).any():
         draft.warn(f"{timing.source} has no time above 0, so there are no item times.")
         return people
@@ -173,14 +179,24 @@ def _item_times(
     units = [timing.unit] if timing.unit else ["milliseconds", "seconds", "minutes"]
     unit, reason = choose_unit(draft, "item_time_unit", timing.source, units, total, bounds, guide)
     longest = max(total, ABSURD * CROWD * typical) * UNITS[unit]
-    clock = Clock(timing.source, unit, reason, running, longest)
+    clock = Clock(timing.source, unit, reason, running, restarts, longest)
     times, set_aside = item_seconds(clock, items, draft.schema.items, people, design)
     missing = {"missing beside an answer": sum(map(_untimed, items, draft.schema.items))}
+    if untimed := [item.name for item in items if item.times is None]:
+        draft.warn(f"No column has the times on {listed(untimed)}, so the totals leave them out.")
     totals = np.nansum(times, axis=0)
     draft.decide(
         item_times=_summed(draft, "item times", clock, totals, missing | dict(set_aside), limit)
     )
     return people
+
+
+def _restarts(readings: Floats) -> tuple[int, ...]:
+    """Where a section's clock is back near the first reading, having run well past it."""
+    usual = pd.DataFrame(readings.T).median().to_numpy()
+    gone = np.abs(usual - usual[0])
+    back = np.flatnonzero(gone[1:] < SOME * gone[:-1]) + 1
+    return tuple(back[back >= SHORTEST_SECTION].tolist())
 
 
 def _untimed(item: Item, use: ItemUse) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from speeddash.reading.choices import UNITS, Question
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.thresholds import LIMIT_SHARES
+from speeddash.reading.infer.thresholds import ABSURD, LIMIT_SHARES, TEST_SECONDS
 from speeddash.reading.layout import CHOSEN
 
 
@@ -48,10 +48,11 @@ def choose_unit(
                 option: unit
             }
             for unit in units
+            if 1 <= typical * UNITS[unit] <= ABSURD * TEST_SECONDS[1]
         },
     )
 
 
 def _spoken(seconds: float) -> str:
     unit = next((u for u in ("hours", "minutes") if seconds >= 2 * UNITS[u]), "seconds")
-    return f"{seconds / UNITS[unit]:,.3g} {unit}" if seconds < 999 * UNITS[unit] else "months"
+    return f"{seconds / UNITS[unit]:.3g} {unit}"

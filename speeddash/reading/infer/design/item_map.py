@@ -9,6 +9,7 @@ from speeddash.errors import InputError
 from speeddash.reading import cells
 from speeddash.reading.choices import MAP_FIELDS
 from speeddash.reading.files.table import Table
+from speeddash.reading.infer.examinees.levels import level_key
 from speeddash.reading.infer.scores.keys import MAX_KEY_ROWS
 from speeddash.reading.infer.tables.framing import SUMMARY_LABEL
 from speeddash.reading.infer.thresholds import (
@@ -149,6 +150,7 @@ def _entries(table: Table) -> list[Entry]:
         )
     fields, forms, ((_, heading), *rows) = found
     entries, above = [], {"form": "", "section": ""}
+    spelt: dict[tuple[str, str], str] = {}
     # A column for each form holds either its positions, which do not repeat, or its key.
     placing = {at for at in forms.values() if len({row[at] for _, row in rows}) > MOST_KEYS}
     for number, row in rows:
@@ -156,6 +158,8 @@ def _entries(table: Table) -> list[Entry]:
         # A form or a section is often written only in its first row.
         above |= {name: stated[name] for name in above if name in stated}
         stated = {name: text for name, text in above.items() if text} | stated
+        for name in stated.keys() & {"form", "section", "passage"}:
+            stated[name] = spelt.setdefault((name, level_key(stated[name])), stated[name])
         item, form = cells.id_text(stated.pop("item", "")), stated.pop("form", "")
         if not item or row == heading or re.fullmatch(SUMMARY_LABEL, item, re.IGNORECASE):
             continue

@@ -17,7 +17,7 @@ from speeddash.reading.infer.design.item_map import Entry, is_pretest
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.matching import form_members
 from speeddash.reading.infer.scores.keys import Key
-from speeddash.reading.layout import CHOSEN, Item, Layout, People
+from speeddash.reading.layout import Item, Layout, People
 from speeddash.reading.names import counted, listed, matched, span, words
 from speeddash.responses import CONSTRUCTED
 
@@ -64,10 +64,9 @@ def apply_map(draft: Draft, layout: Layout, people: People, entries: Sequence[En
         if not layout.recorded and (placed or form) and (form or len(forms) == 1)
     }
     key = {name: cells.token(own["key"]) for name, own in edits.items() if own.get("key")}
-    uses = dict(layout.uses)
     if any("section" in own for own in facts.values()):
-        uses |= {n: replace(u, reason=CHOSEN) for n, u in uses.items() if u.role == "section"}
-    return Mapped(replace(layout, items=items, uses=uses), orders, placed, _keys(forms), key)
+        layout = replace(layout, parted_by="")
+    return Mapped(replace(layout, items=items), orders, placed, _keys(forms), key)
 
 
 def _places(layout: Layout, entries: Sequence[Entry]) -> dict[str, int]:
@@ -118,7 +117,7 @@ def _facts(stated: Mapping[str, str], place: str) -> dict[str, Any]:
 
 
 def _number(stated: Mapping[str, str], field: str, place: str) -> float:
-    value = cells.number(re.sub(r"(?i) ?(points?|pts?|marks?)$", "", stated[field]))
+    value = cells.number(cells.token(re.sub(r"(?i) ?(points?|pts?|marks?)$", "", stated[field])))
     if value is None or value < 0:
         raise InputError(f"In {place}, '{stated[field]}' cannot be the {field}. Give a number.")
     return value
@@ -151,7 +150,8 @@ def _order(
     stated = {entry.item: entry.stated for entry in entries}
     own = [name for name in names if whole or name in stated]
     given = {
-        n: cells.number({**stated.get(n, {}), **moved.get(n, {})}.get("position", "")) for n in own
+        n: cells.number(cells.token({**stated.get(n, {}), **moved.get(n, {})}.get("position", "")))
+        for n in own
     }
     sections = list(dict.fromkeys(entry.stated.get("section") for entry in entries))
     numbered = [

@@ -34,7 +34,7 @@ def fixed_forms(shown: Design, level: Ints) -> Design | None:
     ends = np.column_stack([(own >= 0).argmax(axis=1), -1 - (own[:, ::-1] >= 0).argmax(axis=1)])
     at_ends = np.take_along_axis(own, ends, axis=1)
     while len(waiting):
-        if len(orders) > min(MOST_FORMS, max(len(own) / 4, MOST_KEYS)):
+        if len(orders) > min(MOST_FORMS, SOME * len(own)):
             return None
         order = own[waiting[0]]
         there = order[ends[waiting]]

@@ -43,12 +43,10 @@ def with_sections(draft: Draft, layout: Layout) -> Layout:
     ).ffill()
     labels = filled.fillna(_FIRST if known else next(iter(stated.values()), "")).tolist()
     sections = listed(dict.fromkeys(labels), MOST_SECTIONS)
-    # A column of the responses may as well name topics.
-    unsure = [u.name for u in layout.uses.values() if u.role == "section" and u.reason != CHOSEN]
-    if unsure and not known and len(set(labels)) > 1:
+    if layout.parted_by and not known and len(set(labels)) > 1:
         draft.decide(proposed_sections=dict(zip(names, labels, strict=True)))
         if not choices.one_clock and choices.order != "known":
-            raise _ask(f"'{unsure[0]}' parts the items into {sections}", draft)
+            raise _ask(f"By {layout.parted_by}, the items fall into {sections}", draft)
     if choices.one_clock or draft.schema.proposed_sections or len(set(labels)) < 2:
         labels = [""] * len(names)
     else:

@@ -8,10 +8,18 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats
-from speeddash.reading import cells
+from speeddash.reading import cells, durations
+from speeddash.reading.choices import UNITS
 from speeddash.reading.files.table import Column
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.thresholds import EXTRA_FACTORS, EXTRA_SHARE, FEW_LEVELS, LEAST_LIMIT
+from speeddash.reading.infer.examinees.levels import level_key
+from speeddash.reading.infer.thresholds import (
+    EXTRA_FACTORS,
+    EXTRA_SHARE,
+    FEW_LEVELS,
+    LEAST_LIMIT,
+    TEST_SECONDS,
+)
 from speeddash.reading.layout import People
 from speeddash.reading.names import about, counted, words
 
@@ -35,6 +43,35 @@ def names_extra_time(column: Column) -> bool:
         }
         return bool(named) or any(map(_TIMED.search, column.tally))
     return False
+
+
+def in_minutes(column: Column) -> Column:
+    """A column of limits, with those in seconds, in hours or as `1:30` written in minutes."""
+    form, unit = durations.form_of(column), column.unit or durations.unit_in(column.name)
+    values = durations.parsed(replace(column, codes=np.arange(len(column.values))), thousands=True)
+    known = values[np.isfinite(values) & (column.counts > 0)]
+    if form == durations.NUMBER:
+        # No test lasts so many minutes, and a limit in seconds is a whole number of them.
+        unit = unit or (
+            "seconds"
+            if known.min() > TEST_SECONDS[1] / 60 and not (known % 60).any()
+            else "minutes"
+        )
+    elif form == durations.PAIR:
+        unit = "minutes" if known.max() <= TEST_SECONDS[1] / 60 else "seconds"
+    elif form == durations.SPAN and not all(
+        re.fullmatch(r"[\d.,]+min", level_key(w)) for w in column.tally.keys() - cells.BLANK_WORDS
+    ):
+        unit = "seconds"
+    else:
+        return column
+    if unit == "minutes" and form == durations.NUMBER:
+        return column
+    texts = [
+        f"{v * UNITS[unit] / 60:g} min" if np.isfinite(v) else t
+        for v, t in zip(values, column.values, strict=True)
+    ]
+    return replace(column, values=texts, labels={})
 
 
 def with_extra_time(draft: Draft, people: People, source: Mapping[str, Column]) -> People:

@@ -10,7 +10,11 @@ import pandas as pd
 from speeddash.reading import durations
 from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.examinees.extra_time import names_extra_time, with_extra_time
+from speeddash.reading.infer.examinees.extra_time import (
+    in_minutes,
+    names_extra_time,
+    with_extra_time,
+)
 from speeddash.reading.infer.examinees.levels import levels
 from speeddash.reading.infer.examinees.proposing import identity, ids_of, propose_role
 from speeddash.reading.infer.shapes.parts import PARTS
@@ -46,6 +50,7 @@ def describe(draft: Draft, layout: Layout) -> People:
             found[school.name] = "cluster", "A weighted sample is drawn school by school."
 
     roles = {name: role for name, (role, _) in found.items()}
+    by_name |= {name: in_minutes(by_name[name]) for name in roles if roles[name] == "minutes"}
     columns = {n: _categorical(draft, by_name[n]) for n, role in roles.items() if role in GROUPING}
     uses = dict(layout.uses)
     for name, (role, reason) in found.items():

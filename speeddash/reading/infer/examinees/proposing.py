@@ -49,7 +49,7 @@ def propose_role(column: Column, rows: int) -> tuple[str, str]:
     if names_extra_time(column):
         return "extra time", "It says who had extra time."
     if about(name, "limit") or timed:
-        stated = (numeric or timed) and count <= FEW_LEVELS
+        stated = (numeric or timed or durations.form_of(column) in _SPANS) and count <= FEW_LEVELS
         return ("minutes", "It holds time limits.") if stated else ("group", _REPEATS)
     sized = all(words(word) & {"items", "form", "booklet", "version"} for word in filled)
     if (about(name, "form") or sized) and count <= max(FEW_LEVELS, rows / 2):
@@ -68,6 +68,7 @@ def propose_role(column: Column, rows: int) -> tuple[str, str]:
     return "group", _REPEATS
 
 
+_SPANS = (durations.SPAN, durations.PAIR)
 _REPEATS = "Its values repeat."
 
 

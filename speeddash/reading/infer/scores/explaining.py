@@ -172,7 +172,11 @@ def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
         )
     if unkeyed:
         raise _ask_for_key(items, table, unkeyed[0].choices)
-    if several and not any(item.points for item in items) and look_like_options(items, len(table)):
+    if (
+        several
+        and not any(item.points for item in items)
+        and look_like_options(items, uses, len(table))
+    ):
         raise _ask_for_key(
             items, table, sorted(set().union(*(use.credits for use in uses)), key=natural)
         )

@@ -9,6 +9,7 @@ from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column
 from speeddash.reading.infer.thresholds import (
     LARGEST_FIRST_STEP,
+    MOST_LETTERS,
     MOST_STEPS,
     POINTS_AGREE,
     ROUNDED_STEPS,
@@ -16,7 +17,7 @@ from speeddash.reading.infer.thresholds import (
     STRAY,
 )
 from speeddash.reading.layout import Item
-from speeddash.reading.schema import PARTIAL, UNKNOWN
+from speeddash.reading.schema import PARTIAL, UNKNOWN, ItemUse
 
 ROUND_POINTS = {10, 20, 25, 50, 100}
 
@@ -31,6 +32,10 @@ def point_values(column: Column, most: float | None, trusting: bool) -> dict[str
     numeric = {word: value for word in tally if (value := cells.number(word) or 0) > 0}
     values = {word: 1.0 for word in tally if word in cells.RIGHT_WORDS}
     values |= {word: 0.5 for word in tally if word == "PARTIAL CREDIT"}
+    # An essay's long scale may start high and have gaps.
+    scale = sorted(value for word, value in numeric.items() if word not in cells.BLANKS)
+    if most is None and len(scale) >= MOST_LETTERS and scale[-1] - scale[0] <= 2 * len(scale):
+        values |= {word: value for word, value in numeric.items() if value <= scale[-1]}
     for word, value in sorted(numeric.items(), key=lambda entry: entry[1]):
         # Points come in steps. A gap, or a value in a few stray cells, marks a code.
         top, step = max(values.values(), default=0), max(min(values.values(), default=1), 1)
@@ -72,12 +77,14 @@ def score_meanings(column: Column, credits: Mapping[str, int], steps: int) -> di
     return {word: meaning(word) for word in column.tally}
 
 
-def look_like_options(items: Sequence[Item], examinees: int) -> bool:
+def look_like_options(items: Sequence[Item], uses: Sequence[ItemUse], examinees: int) -> bool:
     """Digits beside zeros can be options too. Unlike points, they do not rise with ability."""
     total, squares, count = np.zeros((3, examinees))
     varied = 0
-    for item in items:
-        digits = {w: int(w) for w in item.answers.tally if w in tuple("1234567")}
+    for item, use in zip(items, uses, strict=True):
+        digits = {
+            w: int(w) for w in item.answers.tally.keys() & use.credits if w in tuple("1234567")
+        }
         if len(digits) > 1 and item.out_of is None and item.worth is None:
             varied, values = varied + 1, item.answers.translate(digits)
             rows, values = item.examinees(values > 0), values[values > 0]

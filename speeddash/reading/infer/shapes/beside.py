@@ -75,7 +75,7 @@ def is_measured(column: Column) -> bool:
 
 
 def is_stamp(name: str) -> bool:
-    return about(name, "start", "end") or bool(words(name) & {"remaining", "left"})
+    return about(name, "start", "end") or bool(words(name) & {"remaining", "left", "cumulative"})
 
 
 def _split(name: str) -> tuple[str, str]:

@@ -42,8 +42,8 @@ from speeddash.reading.infer.thresholds import (
     SOME,
     STRAY,
 )
-from speeddash.reading.layout import Layout
-from speeddash.reading.names import about, natural, spelling
+from speeddash.reading.layout import CHOSEN, Layout
+from speeddash.reading.names import about, natural, spelling, words
 from speeddash.reading.schema import LONG, ColumnUse
 
 
@@ -92,6 +92,9 @@ def long_layout(table: Table, choices: Choices) -> Layout | None:
         [describing[column.name] for column in table.columns if column.name in describing],
         uses,
         timing=timing_of(parts),
+        parted_by=f"'{section.name}'"
+        if (section := parts.get("section")) and section.reason != CHOSEN
+        else "",
     )
     return _ordered(layout, table, parts, person, item, choices)
 
@@ -137,15 +140,18 @@ def _person_and_item(table: Table) -> tuple[Column, Column] | None:
     people = [given["id"]] if "id" in given else repeating
     items = [given["item"]] if "item" in given else repeating + list(filter(_names_items, free))
 
-    def rank(pair: tuple[Column, Column]) -> tuple[int, float, int]:
+    def rank(pair: tuple[Column, Column]) -> tuple[int, float, int, bool]:
         who, what = pair
         named = int(about(who.name, "id", "name") and not about(who.name, "item", "trait", "form"))
-        named += 2 if _names_items(what) else about(what.name, "position")
-        named += 3 * bool(who.role and what.role)
-        return named, round(min(rows / len(who.used) / len(what.used), 1), 1), len(who.used)
+        named += 2 * _names_items(what) + 3 * bool(who.role and what.role)
+        # Of two columns that would do, the one that counts 1, 2, 3 gives the position.
+        counts = about(what.name, "position") or words(what.name) & {"number", "no", "num", "nr"}
+        fill = round(min(rows / len(who.used) / len(what.used), 1), 1)
+        return named, fill, len(who.used), not counts
 
     for who, what in sorted(product(people, items), key=rank, reverse=True):
-        named, size = rank((who, what))[0], len(who.used) * len(what.used)
+        named = rank((who, what))[0] + about(what.name, "position")
+        size = len(who.used) * len(what.used)
         if who is what or len(what.used) < limits.MIN_ITEMS:
             continue
         if size < rows / 4 or (named < 2 and size > 4 * rows):
@@ -160,7 +166,8 @@ def _person_and_item(table: Table) -> tuple[Column, Column] | None:
 
 def _names_items(column: Column) -> bool:
     """`ItemID` does, and `ItemTime` and `ItemScore` do not."""
-    return about(column.name, "item") and not about(column.name, "time", "position", "points")
+    named = about(column.name, "item") or bool(words(column.name) & {"stimulus", "stim"})
+    return named and not about(column.name, "time", "position", "points")
 
 
 def _in_file_order(column: Column) -> Ints:

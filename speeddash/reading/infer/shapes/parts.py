@@ -142,7 +142,7 @@ def time_columns(named: Sequence[Column]) -> dict[str, Column]:
 
     def rank(column: Column) -> tuple[bool, ...]:
         own, dated = words(column.name), durations.form_of(column) == durations.DATE
-        running = dated or is_stamp(column.name) or bool(own & {"elapsed", "cumulative"})
+        running = dated or is_stamp(column.name) or "elapsed" in own
         return bool(own & PARTIAL_TIMES), about(column.name, "start"), running
 
     found = [

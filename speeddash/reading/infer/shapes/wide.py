@@ -22,7 +22,7 @@ from speeddash.reading.infer.shapes.runs import (
 )
 from speeddash.reading.infer.thresholds import GLANCE, SAMPLE, SURE_Z
 from speeddash.reading.layout import Design, Item, Layout, is_exported
-from speeddash.reading.names import DESCRIBING, about, matched, numbers
+from speeddash.reading.names import DESCRIBING, about, matched, numbers, words
 from speeddash.reading.schema import COMPANIONS, WIDE, ColumnUse
 
 ITEM_ROLES = ("item", "answer", "points", "key", "pretest")
@@ -115,6 +115,12 @@ def _repeats(answers: Column, points: Column) -> bool:
     return all(answer == earned or answer in cells.BLANKS for answer, earned in pairs)
 
 
+def _is_open(column: Column) -> bool:
+    """Whether it may be an open question, with points of its own."""
+    named = about(column.name, "item") or words(column.name) & {"essay", "bonus", "cr", "frq"}
+    return bool(named) and column.family == "number" and not about(column.name, "total", "points")
+
+
 def ask_about_strays(layout: Layout) -> None:
     """A column outside the items' naming pattern may be an item too, if it behaves like one."""
     answers = [item.answers for item in layout.items]
@@ -127,7 +133,7 @@ def ask_about_strays(layout: Layout) -> None:
         at = place[column.name]
         if about(column.name, *DESCRIBING, "key") and not about(column.name, "item"):
             return first < at < last and len(column.tally.keys() & alphabet) > 1
-        if about(column.name, "item") or first < at < last:
+        if _is_open(column) or about(column.name, "item") or first < at < last:
             return True
         if column.family != "score":
             return len(column.tally.keys() & alphabet - cells.BLANKS) > 2
@@ -143,6 +149,8 @@ def ask_about_strays(layout: Layout) -> None:
     strays = [
         column
         for column in layout.describing
-        if not column.role and column.family != "blank" and fits(column, alphabet)
+        if not column.role
+        and column.family != "blank"
+        and (fits(column, alphabet) or _is_open(column))
     ]
     ask_whether_items(list(filter(behaves_alike, strays)), set())

@@ -12,14 +12,15 @@ from speeddash.arrays import Ints
 from speeddash.errors import InputError
 from speeddash.reading import cells, durations
 from speeddash.reading.files import limits
-from speeddash.reading.files.table import Column, Table, narrow
+from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.proposing import identity
-from speeddash.reading.infer.shapes.arranging import with_roles
+from speeddash.reading.infer.shapes.arranging import arrange, with_roles
 from speeddash.reading.infer.shapes.beside import item_times, marked_series, with_times
 from speeddash.reading.infer.shapes.parts import time_columns, timing_of
 from speeddash.reading.infer.tables.loading import framed
 from speeddash.reading.infer.tables.roles import holds_times
+from speeddash.reading.infer.tables.sequels import id_keys, side_by_side, to_examinees
 from speeddash.reading.infer.tables.stacking import by_spelling, stack
 from speeddash.reading.infer.thresholds import NEARLY_ALL
 from speeddash.reading.layout import Layout
@@ -32,7 +33,16 @@ def join_tables(
     """The layout with what they add, and the tables that are left."""
     left = dict(others)
     alike: dict[tuple[str, ...], dict[Table, Table]] = defaultdict(dict)
-    for table, role in others.items():
+    if further := {
+        t: arrange(framed(t, draft.choices), draft.choices)
+        for t in others
+        if others[t] == "responses"
+    }:
+        layout, left = (
+            side_by_side(draft, layout, further),
+            {t: others[t] for t in others if t not in further},
+        )
+    for table, role in left.items():
         with suppress(InputError):
             if role != "key":
                 own = framed(table, draft.choices)
@@ -73,23 +83,17 @@ def join_tables(
     return layout, left
 
 
-def _keys(column: Column) -> pd.Index:
-    """(rows,) equal for an id in two files, though a spreadsheet has dropped its first zeros."""
-    texts = [cells.id_text(text).casefold().lstrip("0") or text for text in column.values]
-    return pd.Index(texts, dtype=object).take(column.codes)
-
-
 def _link(layout: Layout, table: Table, sure: bool) -> tuple[Ints, list[Column]] | None:
     """(rows,) each row's examinee, or -1; and the table's columns but for that of the ids."""
     if (own := identity(layout)) is None:
         in_step = sure and len(table) == len(layout.table)
         return (np.arange(len(table)), list(table.columns)) if in_step else None
-    ids = _keys(own)
+    ids = id_keys(own)
     named = [c for c in table.columns if folded(c.name) == folded(own.name) or c.role == "id"]
     named += [column for column in table.columns if about(column.name, "id", "name")]
     # The numbers of a key's items can pass for ids.
     for column in dict.fromkeys([*named, *(table.columns[:1] if sure else ())]):
-        theirs, rest = _keys(column), [c for c in table.columns if c is not column]
+        theirs, rest = id_keys(column), [c for c in table.columns if c is not column]
         if theirs.equals(ids):
             return np.arange(len(table)), rest
         if ids.is_unique:
@@ -102,15 +106,12 @@ def _link(layout: Layout, table: Table, sure: bool) -> tuple[Ints, list[Column]]
 def _with_columns(
     layout: Layout, table: Table, who: Ints, columns: Sequence[Column], timed: bool
 ) -> Layout:
-    row = np.full(len(layout.table) + 1, -1)
-    row[who] = np.arange(len(who))
     names = [item.name for item in layout.items]
     items = matched([column.name for column in columns], names) if timed else {}
     taken = {folded(column.name) for column in layout.table.columns}
     added = []
     for column in columns:
-        codes = np.append(column.codes, len(column.values))[row[:-1]]
-        own = replace(column, codes=narrow(codes, len(column.values)), values=[*column.values, ""])
+        own = to_examinees(column, who, len(layout.table))
         if column.name in items:
             name, unit = f"{column.name} time", column.unit or durations.unit_in(table.name)
             added.append(

@@ -19,6 +19,7 @@ from speeddash.reading.infer.shapes.arranging import arrange
 from speeddash.reading.infer.shapes.beside import is_measured
 from speeddash.reading.infer.shapes.companions import family_of
 from speeddash.reading.infer.tables.loading import ask_to_leave_out, framed
+from speeddash.reading.infer.tables.sequels import continues
 from speeddash.reading.infer.tables.stacking import by_spelling, stack
 from speeddash.reading.infer.thresholds import (
     FEW,
@@ -99,6 +100,7 @@ def _holding_responses(
     if not (layouts := answering or layouts):
         raise faults[max(faults, key=len)] if faults else InputError(_ONLY_TIMES)
     main = max(layouts, key=lambda t: (t in chosen, len(frames[t]) * len(frames[t].columns)))
+    main = next(t for t in layouts if t is main or continues(layouts[t], layouts[main]))
     headings = by_spelling(frames[main]).keys()
     found = {main: frames[main], **chosen}
     for table in undecided:
@@ -112,6 +114,8 @@ def _holding_responses(
         layout = layouts[table]
         if _holds_keys(frames[table], layout, layouts[main]):
             roles[table] = "key"
+        elif continues(layouts[main], layout):
+            roles[table] = "responses"
         elif twin := next((t for t in found if _is_copy(frames[table], frames[t])), None):
             _leave_copy(draft, table, twin)
             roles[table] = "ignore"
