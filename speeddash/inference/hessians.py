@@ -9,7 +9,6 @@ import numpy as np
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.engine.blocks import Block
 from speeddash.engine.design import Design
-from speeddash.engine.items import BY_FLOOR
 from speeddash.engine.model import Model, State
 from speeddash.engine.scores import each_score
 
@@ -32,6 +31,8 @@ class Steps:
     """(shared parameters,) the step that moves each; -1 for those that stay."""
     shared: int
     size: int
+    decided: int
+    """The shared steps less the floors, which their prior all but decides."""
 
     @classmethod
     def of(cls, model: Model) -> "Steps":
@@ -44,7 +45,9 @@ class Steps:
         free = model.shared.join(items=family.free, mean=model.others, log_sd=model.others) > 0
         ties = np.full(len(label), -1)
         kinds, ties[free] = np.unique(label[free], return_inverse=True)
-        return cls(ties, len(kinds), len(kinds) + model.switching.prior[0].shape[1])
+        shared, own = len(kinds), model.switching.prior[0].shape[1]
+        floors = np.count_nonzero(np.unique(ties[family.layout.index("floor")]) >= 0)
+        return cls(ties, shared, shared + own, shared - int(floors))
 
     def spread(self, step: Floats) -> Floats:
         """The move of the parameters."""
@@ -88,9 +91,7 @@ def cross_products(state: State, steps: Steps, rng: np.random.Generator) -> Floa
     np.add.at(extra, (column[:, :, None], column[:, None, :]), missed)
     found = (found + extra * (few.cell_weight / few.cell_weight.sum())[:, None, None])[:, :-1, :-1]
     # The inverse of a cross-product of n vectors in p dimensions is too large by n / (n - p).
-    # The floors do not count, since their prior all but decides them.
-    floors = np.unique(column[:, BY_FLOOR]).size - 1
-    found /= 1 - (steps.shared - floors) / len(few.cell)
+    found /= 1 - steps.decided / len(few.cell)
 
     # A guesser's stopping has no score. It is all but observed, so complete data stand in.
     own, diagonal = found[:, steps.shared :, steps.shared :], np.eye(steps.size - steps.shared)

@@ -12,10 +12,11 @@ from scipy.linalg import eigh
 
 from speeddash.arrays import Floats
 from speeddash.engine.model import State
-from speeddash.inference.hessians import Steps, Watch, cross_products, exact
+from speeddash.inference.hessians import AMPLE, Steps, Watch, cross_products, exact
 
-ENOUGH = 5
-"""Examinees a parameter, from which cross-products can stand in for the Hessian."""
+ENOUGH = 4
+"""Examinees for each step that they decide, from which cross-products give the same bands as the
+Hessian. Where no priors steady the items, it takes `AMPLE`."""
 MOST_PASSES, _ANSWERS_A_PASS = 600, 100_000
 """They do once it would take more passes than this, where so many answers count as one more."""
 
@@ -92,9 +93,10 @@ def information(
     design, steps = state.model.design, Steps.of(state.model)
     cells, examinees = len(design.cell_group), len(design.examinees)
     states = [state] if cells == 1 else [_one_cell(state, index) for index in range(cells)]
-    forms = len(design.scored) / design.longest
+    forms = len(design.scored) / design.longest * len(state.curves.working)
+    enough = (ENOUGH if state.model.spec.floors else AMPLE) * steps.decided
     passes = steps.size * (cells * forms + examinees * design.longest / _ANSWERS_A_PASS)
-    if passes > MOST_PASSES and examinees >= ENOUGH * steps.size:
+    if passes > MOST_PASSES and examinees >= enough:
         hessians = list(cross_products(state, steps, rng))
     else:
         hessians = []

@@ -31,7 +31,7 @@ def quick(table, *args, **settings):
 
 def last_shares(truth, model="hybrid", **settings):
     reviews = (
-        s.review(seed, truth, model=model, intervals=False, **settings) for seed in range(10)
+        s.review(seed, truth, model=model, intervals=False, **settings) for seed in range(20)
     )
     return np.array([review.curves.affected[0] for review in reviews])
 
