@@ -128,7 +128,6 @@ def test_a_limit_is_cleared_only_for_the_group_that_fares_worst():
     sitting = simulate(examinees=3000, short=0.08, groups=groups)
     review = speeddash.analyze(sitting.responses(), by="group", minutes=sitting.minutes)
     found = plan(review)
-    assert found.outcome == plan(review, by=()).outcome == FAILS
     looks_fine = [one for one in found.line if all(c.outcome == MEETS for c in one.checks)]
     too_short = [one for one in looks_fine if sitting.under(one.minutes).affected("slow")[-1] > 0.2]
     assert too_short

@@ -20,7 +20,7 @@ from speeddash.findings.words import (
     percent,
 )
 from speeddash.review.members import members
-from speeddash.review.pace.used import usage
+from speeddash.review.pace.used import Usage, usage
 from speeddash.review.planning.forecast import saved
 from speeddash.review.review import Review
 from speeddash.review.subgroups.fairness import demographic
@@ -76,7 +76,7 @@ def needed(review: Review, display: Display) -> list[Finding]:
         detail=paragraph(
             f"The 95% interval is {low:.0f} to {high:.0f}; {listed(others)}.",
             f"For {name(list(groups)[slowest])} it is {need[slowest, STATED, 0]:.0f}."
-            * bool(slowest),
+            * bool(need[slowest, STATED, 0] >= most + 1),
             actual_use(review),
         ),
         warnings=cautions(review),
@@ -119,9 +119,15 @@ def actual_use(review: Review, limit: float | None = None) -> str:
         return ""
     rows = used.timed(np.flatnonzero(review.data.included))
     half, most = used.percentiles(rows, (0.5, 0.9))
-    more = used.mean(used.minutes > (limit or np.inf), rows)
+    more = used_more(used, limit or np.inf)
     longer = f"; {percent(more)} used more than {limit:g}" if more else ""
     return f"In fact, half stopped within {half:.0f} minutes and 9 in 10 within {most:.0f}{longer}."
+
+
+def used_more(used: Usage, limit: float) -> float:
+    """The share who took longer than `limit`. Handing in just late does not count."""
+    taken = np.where(used.over, used.minutes, np.fmin(used.minutes, used.limit))
+    return used.mean(taken > limit, used.limited(np.arange(len(taken))))
 
 
 def _subgroups(review: Review, display: Display) -> dict[str, Ints]:

@@ -1,6 +1,5 @@
 """What another limit or length would do, and what that projection rests on."""
 
-import numpy as np
 import pandas as pd
 
 from speeddash.conditions.curves import interval
@@ -10,7 +9,7 @@ from speeddash.findings.caution import cautions
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.plan.choice import choice, dropped
-from speeddash.findings.plan.needed import actual_use
+from speeddash.findings.plan.needed import actual_use, used_more
 from speeddash.findings.words import at_most, between, capital, fitting, minutes, paragraph, percent
 from speeddash.review import planner
 from speeddash.review.pace.used import usage
@@ -70,10 +69,7 @@ def plan(review: Review, display: Display) -> list[Finding]:
         ]
     timed, limit, line = review.fit.needs is not None, found.chosen.minutes, _table(found.line)
     if used := usage(review):
-        rows = used.timed(np.flatnonzero(review.data.included))
-        line["Actually used more"] = [
-            used.mean(used.minutes > one.minutes, rows) for one in found.line
-        ]
+        line["Actually used more"] = [used_more(used, one.minutes) for one in found.line]
     name = "Projected" if timed or projection_of(review).adapts else "Projected at constant pace"
     axis = f"Share who {'run out of time' if review.method.sees_guessing else 'leave blanks'}"
     finding = Finding(

@@ -2,7 +2,7 @@
 
 from speeddash.errors import InputError
 from speeddash.findings.verdict.standing import Standing, mixed_limits
-from speeddash.findings.words import minutes, name
+from speeddash.findings.words import minutes, name, paragraph
 from speeddash.review.planner import Plan, plan
 from speeddash.review.verdict import FAILS, MEETS, NONE, withheld
 
@@ -20,6 +20,24 @@ def advice(standing: Standing) -> str:
     if standing.limits(MEETS):
         return "Check that like examinees sat each limit, and test again."
     return _longer(standing)
+
+
+def of_shorter(standing: Standing) -> str:
+    """What is known of the limits below the one that is supported."""
+    if (shorter := standing.shorter) is None:
+        return "No shorter limit was tested."
+    least = found.shortest if (found := _plan(standing)) else None
+    projected = (
+        f"By projection, {minutes(least)} would do."
+        if least and least < (standing.limit or 0)
+        else ""
+    )
+    if standing.others[shorter] == FAILS:
+        return paragraph(
+            f"No limit between {shorter:g} and {standing.subject} was tested.", projected
+        )
+    steps = (one.next_step for one in standing.each[shorter] if one.next_step)
+    return paragraph(f"The data cannot tell whether {minutes(shorter)} would do.", next(steps, ""))
 
 
 def spare(sections: list[Standing]) -> str:

@@ -6,13 +6,13 @@ import pandas as pd
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.scores.points import lost
-from speeddash.findings.verdict.advice import advice, spare
+from speeddash.findings.verdict.advice import advice, of_shorter, spare
 from speeddash.findings.verdict.curves import gave_up
 from speeddash.findings.verdict.extra_time import extra_time
 from speeddash.findings.verdict.headline import headline
 from speeddash.findings.verdict.rows import rows
 from speeddash.findings.verdict.standing import Standing, standings
-from speeddash.findings.words import minutes, name, paragraph, span
+from speeddash.findings.words import name, paragraph, span
 from speeddash.review.review import Review
 from speeddash.review.verdict import FAILS, MEETS, NONE, UNSURE, Verdict, place
 
@@ -79,7 +79,7 @@ def _grounds(standing: Standing, among_sections: bool) -> str:
     if standing.outcome == MEETS and among_sections:
         return "Keep the limits."
     if standing.outcome == MEETS and standing.others:
-        return _of_shorter(standing)
+        return of_shorter(standing)
     return paragraph(step, "" if where else _interval(worst))
 
 
@@ -88,13 +88,3 @@ def _interval(verdict: Verdict) -> str:
     if verdict.outcome == NONE:
         return ""
     return f"The 95% interval for the share out of time is {span(last.low, last.high)}."
-
-
-def _of_shorter(standing: Standing) -> str:
-    """What is known of the limit just below the one that is supported."""
-    if (shorter := standing.shorter) is None:
-        return "No shorter limit was tested."
-    if standing.others[shorter] == FAILS:
-        return f"No limit between {shorter:g} and {standing.subject} was tested."
-    steps = (one.next_step for one in standing.each[shorter] if one.next_step)
-    return paragraph(f"The data cannot tell whether {minutes(shorter)} would do.", next(steps, ""))

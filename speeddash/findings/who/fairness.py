@@ -53,7 +53,7 @@ HEADINGS = {
     **{key: SHARES[key] for key in ("equal_gap", "equal_gap_low", "equal_gap_high")},
     "slower": "Slower",
 }
-MOST_DRAWN = 12
+MOST_DRAWN, MOST_NAMED = 12, 6
 
 
 def fairness(review: Review, display: Display) -> list[Finding]:
@@ -63,6 +63,8 @@ def fairness(review: Review, display: Display) -> list[Finding]:
     if table.empty:
         return []
     sentence, detail = said(review, table)
+    columns = table["column"].unique()
+    compared = f"Compared by {listed(map(name, columns), MOST_NAMED)}."
     shown = table.reindex(columns=list(HEADINGS)).dropna(axis="columns", how="all")
     labels = table["column"] + ": " + table["subgroup"].astype(str)
     drawn = table.assign(
@@ -78,7 +80,7 @@ def fairness(review: Review, display: Display) -> list[Finding]:
         key="fairness",
         title="Is it fair to every subgroup?",
         sentence=sentence,
-        detail=paragraph(detail, f"Compared by {listed(map(name, table['column'].unique()), 6)}."),
+        detail=paragraph(detail, compared if len(columns) > 1 else ""),
         table=shown.rename(columns=HEADINGS | shares(review)),
         method=f"{COLUMNS} {METHOD}",
         figure=lambda: interval_chart(theme, drawn, styles, title, percent=True),

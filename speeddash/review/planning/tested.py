@@ -52,8 +52,8 @@ def tested(review: Review) -> tuple[Tested, ...]:
 
 
 def usual(review: Review) -> Tested:
-    """The condition that most examinees sat."""
-    return max(tested(review), key=lambda one: one.n)
+    """The condition that most examinees sat; of several, the longest."""
+    return max(tested(review), key=lambda one: (one.n, one.minutes))
 
 
 def minutes_step(review: Review) -> float:
