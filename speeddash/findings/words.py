@@ -30,7 +30,8 @@ def in_ten(share: float) -> str:
     """A share as people say it, such as "about 4 in 10"; a percent where tenths are too coarse."""
     tenths = round(10 * share)
     near = 2 <= tenths <= 9 and abs(share - tenths / 10) <= 0.025
-    return f"about {tenths} in 10" if near else percent(share)
+    words = "about half" if tenths == 5 else f"about {tenths} in 10"
+    return words if near else percent(share)
 
 
 def span(low: float, high: float) -> str:

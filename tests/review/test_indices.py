@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -60,3 +62,10 @@ def test_runs_and_positions_follow_each_examinees_own_form():
     assert indices(review)["middle_run"].tolist() == [0, 0]
     second = blank_rates(review).query("group == '1'")
     assert second["item"].tolist() == [f"Q{number}" for number in range(16, 0, -1)]
+
+
+def test_an_excluded_item_is_no_error():
+    data = responses([[1, 1, 1, 0], [1, 0, 1, np.nan]] * 15)
+    data = replace(data, items=data.items.assign(included=[False, True, True, True]))
+    row = indices(speeddash.analyze(data, "time-limit", minutes=10, intervals=False)).iloc[0]
+    assert (row["stafford"], row["not_reached"]) == pytest.approx((1 / 3, 1 / 6))

@@ -121,6 +121,8 @@ def actual_use(review: Review, limit: float | None = None) -> str:
     half, most = used.percentiles(rows, (0.5, 0.9))
     more = used_more(used, limit or np.inf)
     longer = f"; {percent(more)} used more than {limit:g}" if more else ""
+    if (near := used.mean(used.near, rows)) >= 0.5:
+        return f"In fact, {percent(near)} used all or nearly all of their time{longer}."
     return f"In fact, half stopped within {half:.0f} minutes and 9 in 10 within {most:.0f}{longer}."
 
 

@@ -99,7 +99,7 @@ def interval(loss: Estimate) -> str:
 def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Series) -> Finding:
     rows = display.rows(review)
     loss = mean_loss(review, rows)
-    if unproven(review):
+    if unproven(review) or (review.method.clears and amount(loss.value) == "0" and loss.high >= 0):
         sentence = f"Lack of time cost at most {most(loss)} per examinee."
         detail = "No loss is shown, and there may be none."
     else:

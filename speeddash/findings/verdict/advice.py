@@ -6,6 +6,9 @@ from speeddash.findings.words import minutes, name, paragraph
 from speeddash.review.planner import Plan, plan
 from speeddash.review.verdict import FAILS, MEETS, NONE, withheld
 
+FAR = 0.5
+"""A limit that is longer than any tested by more than this part needs a field test."""
+
 
 def advice(standing: Standing) -> str:
     """One sentence, as an instruction."""
@@ -57,8 +60,9 @@ def _longer(standing: Standing) -> str:
         return "Allow more time, or shorten the test."
     items = found.chosen.items
     length = f" for {items} items" if len({one.items for one in found.observed}) > 1 else ""
-    if found.shortest is not None:
-        more = round(found.shortest - found.observed[-1].minutes, 1)
+    longest = found.observed[-1].minutes
+    if found.shortest is not None and found.shortest <= longest * (1 + FAR):
+        more = round(found.shortest - longest, 1)
         change = f" ({more:g} more)" if more > 0 else ""
         return f"Allow {minutes(found.shortest)}{change}{length}, which is projected to be enough."
     if found.likely is not None:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from speeddash.errors import InputError
 from speeddash.figures.intervals import interval_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
@@ -21,6 +22,8 @@ from speeddash.review.subgroups.fairness import MOST_VALUES, SMALLEST_GAP, beyon
 from speeddash.review.subgroups.strata import SMALLEST_CELL, Cells
 from speeddash.review.verdict import withheld
 
+KEY, TITLE = "fairness", "Is it fair to every subgroup?"
+REFUSED = "These subgroups cannot be compared."
 METHOD = (
     "Each subgroup's share out of time at the last item is set against that of the other examinees "
     "in the same condition. The gap at equal ability gives the others the subgroup's own spread of "
@@ -57,10 +60,11 @@ MOST_DRAWN, MOST_NAMED = 12, 6
 
 
 def fairness(review: Review, display: Display) -> list[Finding]:
-    if withheld(review):
-        return []
-    table = statistics.fairness(review, display.columns(review), among(review, display))
-    if table.empty:
+    try:
+        table = compared_columns(review, display)
+    except InputError as error:
+        return [Finding(KEY, TITLE, REFUSED, pd.DataFrame(), METHOD, detail=str(error))]
+    if table is None or table.empty:
         return []
     sentence, detail = said(review, table)
     columns = table["column"].unique()
@@ -77,8 +81,8 @@ def fairness(review: Review, display: Display) -> list[Finding]:
     styles = dict(zip(labels, map(theme.style, table["slower"].astype(int)), strict=True))
     title = "Share out of time, minus that of others of the same ability"
     finding = Finding(
-        key="fairness",
-        title="Is it fair to every subgroup?",
+        key=KEY,
+        title=TITLE,
         sentence=sentence,
         detail=paragraph(detail, compared if len(columns) > 1 else ""),
         table=shown.rename(columns=HEADINGS | shares(review)),
@@ -88,6 +92,12 @@ def fairness(review: Review, display: Display) -> list[Finding]:
         shares=tuple(heading for key, heading in shares(review).items() if key in shown),
     )
     return [finding]
+
+
+def compared_columns(review: Review, display: Display) -> pd.DataFrame | None:
+    """None until the review can carry a conclusion."""
+    by, cells = display.columns(review), among(review, display)
+    return None if withheld(review) else statistics.fairness(review, by, cells)
 
 
 def shares(review: Review) -> dict[str, str]:

@@ -9,7 +9,15 @@ from speeddash.figures.intervals import interval_chart
 from speeddash.figures.theme import Style, escape
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
-from speeddash.findings.who.fairness import METHOD, SHARES, among, said, shares
+from speeddash.findings.who.fairness import (
+    METHOD,
+    REFUSED,
+    SHARES,
+    among,
+    compared_columns,
+    said,
+    shares,
+)
 from speeddash.findings.words import count, name, paragraph
 from speeddash.review import subgroups as statistics
 from speeddash.review.review import Review
@@ -31,27 +39,28 @@ def subgroup_column(review: Review, display: Display) -> str | None:
     """The column chosen, or else the one with the worst gap."""
     if display.subgroup in statistics.subgroup_columns(review):
         return display.subgroup
-    if withheld(review):
+    try:
+        table = compared_columns(review, display)
+    except InputError:  # the finding on fairness says why
         return None
-    table = statistics.fairness(review, display.columns(review), among(review, display))
-    return next(iter(table["column"]), None)
+    return None if table is None else next(iter(table["column"]), None)
 
 
 def subgroups(review: Review, display: Display) -> list[Finding]:
     if (column := subgroup_column(review, display)) is None:
         return []
-    title, refused = f"{TITLE}, by {column}", "These subgroups cannot be compared."
+    title = f"{TITLE}, by {column}"
     if reason := withheld(review):
-        return [Finding(KEY, title, refused, pd.DataFrame(), METHOD, detail=reason)]
+        return [Finding(KEY, title, REFUSED, pd.DataFrame(), METHOD, detail=reason)]
     try:
         table = statistics.subgroups(
             review, column, display.columns(review), among(review, display)
         )
     except InputError as error:
-        return [Finding(KEY, title, refused, pd.DataFrame(), METHOD, detail=str(error))]
+        return [Finding(KEY, title, REFUSED, pd.DataFrame(), METHOD, detail=str(error))]
     focus = _focus(table.dropna(subset="equal_gap"))
     few = f"No condition holds two subgroups of {SMALLEST_CELL} examinees or more."
-    sentence, detail = refused, f"{few} Pool the conditions, or choose another column."
+    sentence, detail = REFUSED, f"{few} Pool the conditions, or choose another column."
     if len(focus):
         sentence, detail = said(review, focus.assign(column=column), _where(focus))
     small = int(table["n"].isna().sum())

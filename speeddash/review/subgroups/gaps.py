@@ -19,6 +19,8 @@ ALL_CONDITIONS = "All conditions"
 FIGURES = [name + end for name in ("share", "gap", "equal_gap") for end in ("", "_low", "_high")]
 MOST_SKIPPED = 5
 """A skipped last item looks unreached. It is taken to be like this many most skipped items."""
+MOST_MODELLED = 20_000
+"""So many of a stratum, taken evenly, give its share to within a point."""
 _TINY = 1e-5
 
 
@@ -52,29 +54,30 @@ def gaps(review: Review, strata: Strata, beyond_blanks: bool) -> pd.DataFrame:
 
 @remembered
 def _likelihoods(review: Review, beyond_blanks: bool) -> tuple[Floats, Floats]:
-    """Those who gave up count as in time."""
     own = review.fit.likelihoods
-    nodes, evidence = own(beyond_blanks) if own else from_scores(review.data)
-    gone = review.claim.gave_up[:, None, None]
-    return nodes, np.where(
-        gone, evidence.sum(axis=1, keepdims=True) * np.eye(2, 1, dtype=np.float32), evidence
-    )
+    return own(beyond_blanks) if own else from_scores(review.data)
+
+
+def _stratum(review: Review, evidence: Floats, rows: Ints) -> Stratum:
+    """Those who gave up count as in time."""
+    rows = rows[:: len(rows) // MOST_MODELLED + 1]
+    own, gone = evidence[rows].astype(float), review.claim.gave_up[rows]
+    own[gone] = own[gone].sum(axis=1, keepdims=True) * [[1], [0]]
+    return Stratum(own, review.data.weight[rows], clusters(review.data)[rows])
 
 
 def _shares(review: Review, strata: Strata, beyond_blanks: bool) -> tuple[Floats, Floats]:
     """(estimate and draws, strata) the share out of time: own, and the others' at its ability."""
     data, (nodes, evidence) = review.data, _likelihoods(review, beyond_blanks)
-    each = [
-        Stratum(evidence[rows].astype(float), data.weight[rows], clusters(data)[rows])
-        for rows in strata.members
-    ]
+    each = [_stratum(review, evidence, rows) for rows in strata.members]
     model = EqualAbility(each, strata.condition, nodes)
     if (x := model.fit(DRAWS, np.random.default_rng(review.settings.seed))) is None:
         raise InputError("The comparison of subgroups did not converge. Pool the conditions.")
     ability, late = model.ability(x), expit(model.log_odds(x))
     share, matched = ((ability * each).sum(axis=2) for each in (late, strata.others.T @ late))
     if not beyond_blanks:  # blanks are seen, so their share needs no model
-        share[0] = [np.average(one.evidence[:, 1].any(axis=1), weights=one.weight) for one in each]
+        blank = (data.reached < data.length) & ~review.claim.gave_up
+        share[0] = [np.average(blank[rows], weights=data.weight[rows]) for rows in strata.members]
         return share, matched
     # How many ran out of time at all depends on the items too, which only the curves allow for.
     ends = {label: _at_the_end(review, strata, label) for label in strata.shown["group"].unique()}
