@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, ndtr
 
-from speeddash.arrays import Floats
+from speeddash.arrays import Floats, Ints
 from speeddash.conditions.curves import DRAWS, interval
 from speeddash.engine.parallel import serial_blas
 from speeddash.errors import InputError
