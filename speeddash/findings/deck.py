@@ -1,6 +1,6 @@
 """The slides of a meeting, as plain data that the page and slides.pptx both show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Literal
 
@@ -63,8 +63,7 @@ class Slide:
 
 def order(review: Review, display: Display, deck: Deck) -> list[str]:
     """The keys of the slides to show. A chosen slide that this review cannot fill is left out."""
-    chosen = [key for key in dict.fromkeys(deck.slides) if _exists(review, display, key)]
-    return chosen or _story(review, display)
+    return _Maker(review, display, deck).order()
 
 
 def choices(review: Review, display: Display) -> dict[str, str]:
@@ -83,43 +82,68 @@ def choices(review: Review, display: Display) -> dict[str, str]:
 
 def slide(review: Review, display: Display, deck: Deck, key: str) -> Slide:
     """The slide of one of the keys that `order` gives. Only its own view is worked out."""
-    if key == TITLE:
-        lines = (design(review, replace(display, hidden=())).sentence,)
-        return Slide(key, "title", SUBJECT, deck.title or SUBJECT, lines=lines)
-    if key == RECOMMENDATION:
-        return _recommendation(review, display, deck)
-    if key == DESIGN:
-        return _showing(key, "Design", design(review, display))
-    (found,) = _findings(review, display, key)
-    if key == VERDICT:
-        found = replace(found, warnings=_warnings(review, found))
-    return _showing(key, _topic(key.partition("/")[0], found), found)
+    return _Maker(review, display, deck).slide(key)
 
 
 def slides(review: Review, display: Display, deck: Deck) -> list[Slide]:
     """The whole deck."""
-    return [slide(review, display, deck, key) for key in order(review, display, deck)]
+    maker = _Maker(review, display, deck)
+    return [maker.slide(key) for key in maker.order()]
 
 
-def _story(review: Review, display: Display) -> list[str]:
-    def drawn(key: str) -> bool:
-        return any(one.slide and one.figure for one in _findings(review, display, key))
+@dataclass(frozen=True, eq=False)
+class _Maker:
+    """Works out each view at most once, however many slides it fills."""
 
-    charts = (next(filter(drawn, keys), "") for keys in STORY)
-    return [TITLE, DESIGN, VERDICT, *filter(None, charts), RECOMMENDATION]
+    review: Review
+    display: Display
+    deck: Deck
+    views: dict[tuple[str, Display], list[Finding]] = field(default_factory=dict)
 
+    def order(self) -> list[str]:
+        own = (TITLE, DESIGN, RECOMMENDATION)
+        chosen = [key for key in dict.fromkeys(self.deck.slides) if key in own or self.found(key)]
+        charts = (next(filter(self.drawn, keys), "") for keys in STORY)
+        return chosen or [TITLE, DESIGN, VERDICT, *filter(None, charts), RECOMMENDATION]
 
-def _exists(review: Review, display: Display, key: str) -> bool:
-    return key in (TITLE, DESIGN, RECOMMENDATION) or bool(_findings(review, display, key))
+    def slide(self, key: str) -> Slide:
+        if key == TITLE:
+            lines = (design(self.review, replace(self.display, hidden=())).sentence,)
+            return Slide(key, "title", SUBJECT, self.deck.title or SUBJECT, lines=lines)
+        if key == RECOMMENDATION:
+            return self.last()
+        if key == DESIGN:
+            return _showing(key, "Design", design(self.review, self.display))
+        (found,) = self.found(key)
+        if key == VERDICT:
+            found = replace(found, warnings=_warnings(self.review, found))
+        return _showing(key, _topic(key.partition("/")[0], found), found)
 
+    def last(self) -> Slide:
+        """The presenter's words never stand alone: what the review found is said beneath them."""
+        found = recommendation(self.review, self.display)
+        if own := [line.strip() for line in self.deck.recommendation.splitlines() if line.strip()]:
+            headline, lines, detail = own[0], own[1:], f"The review found: {found.sentence}"
+        else:
+            whole = replace(self, display=replace(self.display, hidden=()))
+            grounds = [one for key in GROUNDS for one in whole.found(key) if one.slide]
+            lines = [found.detail, *(paragraph(one.sentence, one.scope) for one in grounds)]
+            headline, detail = found.sentence, ""
+        said = (headline, detail, _warnings(self.review, found), found.scope)
+        return Slide(RECOMMENDATION, "text", found.title, *said, lines=tuple(filter(None, lines)))
 
-def _findings(review: Review, display: Display, key: str) -> list[Finding]:
-    """The finding that a key names, if the review has it. None is about one examinee."""
-    view, own, section = [*key.split("/", 2), "", ""][:3]
-    if view not in VIEWS or (section and section not in review.sections):
-        return []
-    found = VIEWS[view](review, replace(display, examinee=None, section=section or display.section))
-    return [one for one in found if one.key == own]
+    def drawn(self, key: str) -> bool:
+        return any(one.slide and one.figure for one in self.found(key))
+
+    def found(self, key: str) -> list[Finding]:
+        """The finding that a key names, if the review has it. None is about one examinee."""
+        view, own, section = [*key.split("/", 2), "", ""][:3]
+        if view not in VIEWS or (section and section not in self.review.sections):
+            return []
+        display = replace(self.display, examinee=None, section=section or self.display.section)
+        if (view, display) not in self.views:
+            self.views[view, display] = VIEWS[view](self.review, display)
+        return [one for one in self.views[view, display] if one.key == own]
 
 
 def _topic(view: str, finding: Finding) -> str:
@@ -141,17 +165,3 @@ def _warnings(review: Review, finding: Finding) -> tuple[str, ...]:
             f"The report has {len(said) - MOST_WARNINGS + 1} more warnings."
         ]
     return tuple(said)
-
-
-def _recommendation(review: Review, display: Display, deck: Deck) -> Slide:
-    """The presenter's words never stand alone: what the review found is said beneath them."""
-    found = recommendation(review, display)
-    if own := [line.strip() for line in deck.recommendation.splitlines() if line.strip()]:
-        headline, lines, detail = own[0], own[1:], f"The review found: {found.sentence}"
-    else:
-        whole = replace(display, hidden=())
-        grounds = [one for key in GROUNDS for one in _findings(review, whole, key) if one.slide]
-        lines = [found.detail, *(paragraph(one.sentence, one.scope) for one in grounds)]
-        headline, detail = found.sentence, ""
-    said = (headline, detail, _warnings(review, found), found.scope)
-    return Slide(RECOMMENDATION, "text", "Recommendation", *said, lines=tuple(filter(None, lines)))

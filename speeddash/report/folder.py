@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from speeddash.report.downloads import DOWNLOADS
 from speeddash.report.tables import csv_files
 
 ESTIMATES = ("curve.csv", "items.csv", "persons.csv")
-SUMMARY, WORKBOOK = "summary.json", "tables.xlsx"
+SUMMARY = "summary.json"
 
 
 def prepare(folder: Path, keep: Iterable[Path | str]) -> None:
@@ -32,11 +31,7 @@ def write_folder(folder: Path, report: Report) -> list[str]:
     """Returns the names written. Nothing is written until everything is ready."""
     summary = json.dumps(_known(report.review.summary), indent=2, default=lambda x: x.item())
     files = {name: csv_files(report)[name] for name in ESTIMATES} | {SUMMARY: summary.encode()}
-    with ThreadPoolExecutor(1) as beside:
-        # The workbook's time goes to pyarrow and zlib, which leave Python free for the charts.
-        book = beside.submit(DOWNLOADS[WORKBOOK], report)
-        files |= {name: make(report) for name, make in DOWNLOADS.items() if name != WORKBOOK}
-        files[WORKBOOK] = book.result()
+    files |= {name: make(report) for name, make in DOWNLOADS.items()}
     for name, content in files.items():
         with _writing(folder / name):
             (folder / name).write_bytes(content)
