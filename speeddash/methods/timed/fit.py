@@ -156,7 +156,6 @@ def _switching(sample: Sample, fit: Calibration, lost: Ints) -> Calibration:
     return replace(
         fit,
         joint=joint.reshape(*shape, -1),
-        prior=joint.reshape(*shape, -1),
         p_switched=(lost > 0).mean(axis=1) + aside,
         switch_point=np.sort(point, axis=1)[:, lost.shape[1] // 2] + aside,
     )
