@@ -96,6 +96,8 @@ def cross_products(state: State, steps: Steps, rng: np.random.Generator) -> Floa
     # A guesser's stopping has no score. It is all but observed, so complete data stand in.
     own, diagonal = found[:, steps.shared :, steps.shared :], np.eye(steps.size - steps.shared)
     own += diagonal * (own == 0) * state.population.information(expected.counts)[:, None]
+    # A hazard is an exponential, which adds as much curvature as the answers push it down.
+    own += diagonal * np.maximum(-state.population.gradient(expected.counts)[0], 0)[:, None]
     own += model.switching.prior[1]
     return found
 

@@ -16,6 +16,8 @@ from speeddash.engine.published import Published
 from speeddash.methods.chain.estimates import Estimates
 from speeddash.methods.fit import criteria
 
+MOST_EXAMINEES = 5000
+"""A larger study is sampled: with more, any difference between the models is significant."""
 WITH_FLOOR = "irt with a floor"
 _MODELS = {
     "irt": Spec(floors=False),
@@ -26,7 +28,7 @@ _MODELS = {
 _NESTED = {WITH_FLOOR: "irt", "hybrid-1995": "irt", "hybrid": WITH_FLOOR}
 
 
-def compare_models(design: Design, estimates: Estimates) -> pd.DataFrame:
+def compare_models(design: Design, estimates: Estimates, seed: int) -> pd.DataFrame:
     """One row a model, with twice its gain in log-likelihood over the model that it extends.
 
     Only a hazard explains where examinees stop. So that all account for the same data, the others
@@ -34,6 +36,9 @@ def compare_models(design: Design, estimates: Estimates) -> pd.DataFrame:
     """
     known = {_kind(fit.spec): fit for fit in (estimates.ordinary, estimates.fit)}
     with serial_blas():
+        if len(design.examinees) > MOST_EXAMINEES:
+            design = design.sample(MOST_EXAMINEES, np.random.default_rng(seed))
+            known = {kind: calibrate(design, fit.spec, fit) for kind, fit in known.items()}
         for spec in _MODELS.values():
             if _kind(spec) not in known:
                 start = known.get(_kind(replace(spec, switching=None)))
@@ -44,6 +49,7 @@ def compare_models(design: Design, estimates: Estimates) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "model": list(_MODELS),
+            "examinees": len(design.examinees),
             "loglik": [fit.loglik for fit in fits] + credited * stopping,
             "parameters": [fit.n_parameters for fit in fits] + credited * shares,
             "converged": [fit.converged for fit in fits],

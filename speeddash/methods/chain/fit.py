@@ -52,7 +52,7 @@ def fit(sample: Sample, estimates: Estimates, uncertainty: Uncertainty | None) -
             mean_errors=uncertainty.mean_errors if uncertainty else np.nan,
             ability_p_value=uncertainty.ability_p_value if uncertainty else np.nan,
         ),
-        models=cache(lambda: compare_models(chain.design, estimates)),
+        models=cache(lambda: compare_models(chain.design, estimates, sample.settings.seed)),
         false_alarms=None if alarms is None else Curves(groups, blanks, alarms.clip(blanks), None),
     )
 
