@@ -118,6 +118,13 @@ def test_ordinary_skipping_is_no_sign_of_a_hidden_design(scenario):
     assert not any(rival.forbids for rival in review.claim.rivals)
 
 
+def test_the_parts_of_a_skipped_question_are_no_section():
+    frame = simulate().frame()
+    frame.loc[:200, "Q11":"Q14"] = np.nan
+    review = speeddash.analyze(speeddash.read(frame, one_clock=True), "irt")
+    assert "Separately timed sections" not in found(review)
+
+
 def test_a_lost_order_stops_a_meets_and_once_known_is_judged_by_the_count_of_blanks():
     sitting = simulate(short=0.45, shuffled=True)
     data = speeddash.read(sitting.frame())

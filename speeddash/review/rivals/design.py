@@ -14,6 +14,8 @@ LEAST_SHARE, FEWEST = 0.02, 5
 """A sign must show in this share of the examinees, and in this many."""
 TOGETHER = 4
 """At a section's end, this many times more runs of blanks end than at the two items before."""
+ALIKE = 0.6
+"""At a section's end, no more than this part of the long runs have one length."""
 CONCENTRATED = 2.5
 """Blanks are held by a few when their count varies this many times more than by chance."""
 EVEN = 0.25
@@ -25,14 +27,17 @@ def hidden_sections(sample: Sample) -> Rival:
     name, data = "Separately timed sections", sample.data
     omitted = data.omitted
     omitted = omitted[data.included & omitted.any(axis=1)]
-    run, (ends, long) = np.zeros(len(omitted), int), np.zeros((2, omitted.shape[1]))
+    length = omitted.shape[1]
+    run, ending = np.zeros(len(omitted), int), np.zeros((length, length + SHORTEST_RUN + 1))
     for position, blank in enumerate(omitted.T):
-        ending = run * ~blank
-        ends[position], long[position] = (ending > 0).sum(), (ending >= SHORTEST_RUN).sum()
+        ending[position] = np.bincount(run * ~blank, minlength=ending.shape[1])
         run = (run + 1) * blank
+    # A clock leaves runs of every length; the parts of one skipped question leave runs of one.
+    ends, long = ending[:, 1:].sum(axis=1), ending[:, SHORTEST_RUN:].sum(axis=1)
+    varied = ending[:, SHORTEST_RUN:].max(axis=1) <= ALIKE * long
     nearby = (np.roll(ends, 1) + np.roll(ends, 2)) / 2
     enough = max(LEAST_SHARE * data.included.sum(), FEWEST)
-    edges = np.flatnonzero((long >= enough) & (ends >= TOGETHER * nearby) & (long > nearby))
+    edges = np.flatnonzero(varied & (long >= enough) & (ends >= TOGETHER * nearby))
     if not len(edges):
         return Rival(name, "No runs of blanks end together in mid-test.")
     edge = edges[long[edges].argmax()]
