@@ -40,7 +40,7 @@ LOOK_ALIKES = {
     "8% walk out": {"walk_out": 0.08},
     "Skipped open questions": {"open_ending": 5},
     "Easy to hard, 5% skipped": {"ordered": True, "omit": 0.05},
-    "Passages, not declared": {"passages": 5},
+    "Passages, not declared": {"passages": 5, "items": 40},
 }
 CLEAR = {
     "An ample limit": {},
@@ -56,6 +56,8 @@ DESIGNS = {
     "Partial credit, a final topic": LOOK_ALIKES["A final topic"] | {"partial": 0.3},
     "Weights and schools, a mix": HABITS["A mix"] | {"weighted": True, "schools": 40},
 }
+MINOR = "Guess on one option", "Easy to hard, 5% skipped", "Passages, not declared"
+"""These get a third of the replications."""
 SIZES = {200: 0.3, 1000: 1.0, 5000: 1.0, 20_000: 0.1}
 """Examinees, and the part of the replications that each size gets."""
 LENGTHS = (30, 40, 60, 30, 40, 170, 30, 40, 60, 100)
@@ -107,10 +109,12 @@ def _row(model, task):
 def run(pool, model, first, scenarios, sizes, lengths=LENGTHS):
     """`sizes` holds the replications for each number of examinees."""
     tasks = [
-        (name, first + 1000 * number + seed, scenario | {"examinees": n, "items": items})
+        (name, first + 1000 * number + seed, {"examinees": n, "items": items} | scenario)
         for n, count in sizes.items()
         for number, (name, scenario) in enumerate(scenarios.items())
-        for seed, items in enumerate(np.resize(lengths, count).tolist())
+        for seed, items in enumerate(
+            np.resize(lengths, -(-count // (3 if name in MINOR else 1))).tolist()
+        )
     ]
     return pd.DataFrame(pool.map(partial(_row, model), tasks, chunksize=4))
 
@@ -122,7 +126,8 @@ def by_size(rows, column, wrong, last):
     for name, own in rows.groupby("name", sort=False):
         parts = [own.loc[own["n"] == n, column] for n in sizes]
         rates = [f"{(one == wrong).mean():.0%} ({(one == UNSURE).mean():.0%})" for one in parts]
-        yield name, *rates, f"{own[last.split()[-1]].mean():.0%}"
+        applies = last != "Called slower" or "groups" in LOOK_ALIKES[name]
+        yield name, *rates, f"{own[last.split()[-1]].mean():.0%}" if applies else ""
 
 
 def outcomes(rows):

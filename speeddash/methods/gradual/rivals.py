@@ -28,7 +28,7 @@ DECLINE_LEVEL = 0.1
 """Lenient, since a decline that is found only has to be allowed for."""
 ENOUGH_ANSWERS = 25_000
 """In each cell, for a decline that matters to be found. With fewer it is allowed for regardless."""
-BLOCK_LEVEL = 0.05
+BLOCK_LEVEL = 0.01
 BEYOND_BLOCK_LEVEL = 0.005
 """Beside a final block, a decline must be this clear to be claimed."""
 SHORTEST_BLOCK = 3
