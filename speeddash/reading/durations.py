@@ -39,6 +39,11 @@ def unit_in(name: str) -> str:
     return next((unit for unit, own in UNIT_WORDS.items() if words(name) & own), "")
 
 
+def unit_of(column: Column) -> str:
+    """The unit that an export or the column's name states, or ""."""
+    return column.unit or unit_in(column.name)
+
+
 def form_of(column: Column) -> str:
     """The form that most of the column's values have, or "" if they are not times."""
     texts = [column.values[code] for code in column.used[:: len(column.used) // _SAMPLE + 1]]

@@ -215,6 +215,12 @@ def test_a_limit_of_ones_own_is_no_rival_limit(scores, flagged):
     )
 
 
+def test_a_small_condition_is_not_extra_time(scores, saved):
+    files = [saved(scores[20:], "50 min.csv"), saved(scores[:20], "75 min.csv")]
+    for source in (files, scores.assign(limit=[40] * 10 + [50] * 180 + [75] * 10)):
+        assert set(read(source).examinees["extra_time"]) == {1}
+
+
 def test_different_items_under_the_same_headings(saved):
     years = [simulate(examinees=300, items=30, seed=seed).frame() for seed in (9, 10)]
     files = [saved(table, f"{year}.csv") for year, table in zip((2024, 2025), years, strict=True)]

@@ -239,3 +239,21 @@ def test_the_choices_of_the_first_format_still_open(scores):
         '"header": null, "encoding": null}'
     )
     assert read_files([scores], Choices.from_json(saved)).included_items.sum() == 19
+
+
+def test_a_few_rows_without_ids_are_asked_about(letters, key, saved):
+    table = letters[NAMES].assign(site="North")
+    with pytest.raises(Question, match="What does it hold") as asked:
+        read([saved(table[:4], "few.csv"), saved(table[4:])], key)
+    roles = asked.value.answers["Examinees' responses"]
+    assert len(read([saved(table[:4], "few.csv"), saved(table[4:])], key, **roles).ids) == 200
+
+
+def test_answers_to_a_large_bank_are_no_item_map(saved):
+    rows = [(f"s{n // 20}", f"IT{n % 190}", n % 20 + 1, n % 3 // 2) for n in range(200)]
+    path = saved(pd.DataFrame(rows, columns=["id", "item", "position", "score"]))
+    plan = saved(pd.DataFrame({"item": [f"IT{n}" for n in range(190)], "points": 2}), "map.csv")
+    assert [use.role for use in examine([path, plan], Choices()).schema.files] == [
+        "responses",
+        "item map",
+    ]

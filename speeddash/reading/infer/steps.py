@@ -19,8 +19,9 @@ from speeddash.reading.infer.design.own_orders import is_adaptive
 from speeddash.reading.infer.design.sections import with_sections
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.people import describe, list_columns
+from speeddash.reading.infer.scores.asking import ask_about_codes
 from speeddash.reading.infer.scores.codes import list_codes
-from speeddash.reading.infer.scores.explaining import ask_about_codes, explain_items
+from speeddash.reading.infer.scores.explaining import explain_items
 from speeddash.reading.infer.scores.keying import apply_key
 from speeddash.reading.infer.shapes.arranging import arrange
 from speeddash.reading.infer.tables.joining import join_tables

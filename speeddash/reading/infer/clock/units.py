@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from speeddash.arrays import Floats
 from speeddash.reading.choices import UNITS, Question
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.thresholds import ABSURD, LIMIT_SHARES, TEST_SECONDS
@@ -56,3 +59,7 @@ def choose_unit(
 def _spoken(seconds: float) -> str:
     unit = next((u for u in ("hours", "minutes") if seconds >= 2 * UNITS[u]), "seconds")
     return f"{seconds / UNITS[unit]:.3g} {unit}"
+
+
+def usual_limit(limit: Floats | None) -> float | None:
+    return float(np.nanmedian(limit)) if limit is not None and np.isfinite(limit).any() else None

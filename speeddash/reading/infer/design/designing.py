@@ -25,58 +25,60 @@ from speeddash.reading.schema import LONG
 
 def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: People) -> Design:
     """Of the wanted `items`, whose codes the schema already explains."""
-    layout, count = mapped.layout, len(people.ids)
-    names = [item.name for item in items]
+    layout, names = mapped.layout, [item.name for item in items]
     new = pd.Index(names).get_indexer([item.name for item in layout.items])
-    naming = form_columns(people, draft.choices)
-    level = (
-        people.columns.groupby(naming, dropna=False).ngroup().to_numpy()
-        if naming
-        else np.zeros(count, int)
-    )
-
-    def marked(*meanings: str) -> Iterator[Bools]:
-        for item, use in zip(items, draft.schema.items, strict=True):
-            yield item.holding(use.codes(*meanings))
-
-    def packed(flags: Iterable[Bools]) -> Ints:
-        return np.array(
-            [np.packbits(i.spread(own, count)) for i, own in zip(items, flags, strict=True)]
-        )
-
-    design = layout.shown or Design.of([range(len(layout.items))], np.zeros(count, dtype=np.intp))
-    draft.decide(order="assumed", order_reason="The items are taken in the order of the file.")
-    if layout.recorded:
+    level = np.zeros(len(people.ids), dtype=np.intp)
+    design = layout.shown or Design.of([range(len(layout.items))], level)
+    if naming := form_columns(people, draft.choices):
+        level = people.columns.groupby(naming, dropna=False).ngroup().to_numpy()
+    if not layout.recorded:
+        _assume_order(draft, mapped, items)
+    else:
         draft.decide(order="known", order_reason="The file gives each answer's position.")
         if (fixed := fixed_forms(design, level)) is None:
             draft.note("Each examinee saw the items in their own order.")
             return completed(draft, design, layout.items, level).renumbered(new)
         design = _open_ended(fixed)
-    elif layout.shape == LONG and not (
-        mapped.placed or draft.choices.order or is_exported(items[0].answers)
-    ):
+
+    answered = _packed(items, _other_than(draft, items, BLANKS), len(level))
+    design = _declared(draft, design.renumbered(new), mapped, names, people, answered)
+    meanings = {code.meaning for code in draft.schema.codes}
+    if "not presented" in meanings:
+        shown = list(_other_than(draft, items, ["not presented"]))
+        unshown = _packed(items, (~own for own in shown), len(level))
+        if (parted := _without(design, unshown, answered)) is None:
+            design = _unordered(draft, items, shown, len(level))
+            return design if "no answer" in meanings else completed(draft, design, items, level)
+        design = parted
+    elif not (layout.recorded or mapped.orders) and is_drawn(_sample(answered)):
+        design = _unordered(draft, items, _other_than(draft, items, BLANKS), len(level))
+        return completed(draft, design, items, level)
+    if not any(mapped.orders):  # A map of named forms leaves nothing for the blanks to show.
+        design = find_forms(draft, design, answered, names, people, layout.recorded)
+    return _merged(design)
+
+
+def _assume_order(draft: Draft, mapped: Mapped, items: Sequence[Item]) -> None:
+    draft.decide(order_reason="The items are taken in the order of the file.")
+    vouched = mapped.placed or draft.choices.order or is_exported(items[0].answers)
+    if mapped.layout.shape == LONG and not vouched:
         draft.warn(
             "No column gives each answer's position, so the items are taken in the order "
-            f"{listed(names, 3)}. If the test ran in another order, add a position column."
+            f"{listed((item.name for item in items), 3)}. If the test ran in another order, add a "
+            "position column."
         )
-    answered = packed(~blank for blank in marked(*BLANKS))
-    design = design.renumbered(new)
-    design = _declared(draft, design, mapped, names, people, answered)
-    if any(code.meaning == "not presented" for code in draft.schema.codes):
-        unshown = list(marked("not presented"))
-        if (parted := _without(design, packed(unshown), answered)) is None:
-            design = _unordered(draft, items, (~own for own in unshown), count)
-            blanks = any(code.meaning == "no answer" for code in draft.schema.codes)
-            return design if blanks else completed(draft, design, items, level)
-        design = parted
-    elif not layout.recorded and not mapped.orders and is_drawn(_sample(answered)):
-        design = _unordered(draft, items, (~blank for blank in marked(*BLANKS)), count)
-        return completed(draft, design, items, level)
-    stated = bool(mapped.orders.keys() - {""})
-    design = (
-        design if stated else find_forms(draft, design, answered, names, people, layout.recorded)
-    )
-    return _merged(design)
+
+
+def _other_than(draft: Draft, items: Sequence[Item], meanings: Iterable[str]) -> Iterator[Bools]:
+    """For each item, its cells whose codes have none of these meanings."""
+    for item, use in zip(items, draft.schema.items, strict=True):
+        yield ~item.holding(use.codes(*meanings))
+
+
+def _packed(items: Sequence[Item], marked: Iterable[Bools], examinees: int) -> Ints:
+    """(items, examinees) as packed bits."""
+    pairs = zip(items, marked, strict=True)
+    return np.array([np.packbits(item.spread(own, examinees)) for item, own in pairs])
 
 
 def _sample(bits: np.ndarray) -> Bools:

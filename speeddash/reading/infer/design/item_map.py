@@ -5,22 +5,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from speeddash.errors import InputError
 from speeddash.reading import cells
 from speeddash.reading.choices import MAP_FIELDS
 from speeddash.reading.files.table import Table
 from speeddash.reading.infer.examinees.levels import level_key
-from speeddash.reading.infer.scores.keys import MAX_KEY_ROWS
 from speeddash.reading.infer.tables.framing import SUMMARY_LABEL
 from speeddash.reading.infer.thresholds import (
     EDGE,
+    GLANCE,
     LONG_SERIES,
     MOST,
     MOST_KEYS,
     PLAINLY_WIDE,
     SOME,
 )
-from speeddash.reading.names import about, listed, numbers, pieces, words
+from speeddash.reading.names import about, listed, numbers, pieces, spelling, words
 
 HEADINGS = {
     "pretest": ("pretest", "counted"),
@@ -40,6 +42,7 @@ _OTHER_HEADINGS = {
     "pretest": r"(item )?(status|use|usage)",
     "item": r"(item )?(id|name|label|code)|variable|column",
 }
+_ANSWERED = r"(item ?)?(response|resp|answer|score|correct|accuracy|seconds|time|rt)"
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,16 @@ class Entry:
 
 def role_by_headings(table: Table) -> str:
     """For a table with a row for each item, "item map" or "key". For any other, nothing."""
-    if len(table) > MAX_KEY_ROWS or (found := _headed(table)) is None:
+    # Responses and rosters have such headings too, so the first rows are judged before the rest.
+    if (found := _headed(table.take(np.arange(min(len(table), GLANCE))))) is None:
         return ""
     fields, forms, ((_, heading), *rows) = found
-    # Responses and rosters have such headings too.
     taken = {*fields.values(), *forms.values()}
-    others = [text for at, text in enumerate(heading) if at not in taken]
+    whose = any(about(text, "id", "name") for at, text in enumerate(heading) if at not in taken)
+    answered = whose and any(re.fullmatch(_ANSWERED, spelling(text)) for text in heading)
     coded = sum(column.family not in ("text", "blank") for column in table.columns) - len(taken)
     pairs = {tuple(row[fields[n]] for n in ("item", "form") if n in fields) for _, row in rows}
-    whose = any(about(text, "id", "name") for text in others)
-    if coded >= LONG_SERIES or len(pairs) < (MOST if whose else SOME) * len(rows):
+    if answered or coded >= LONG_SERIES or len(pairs) < (MOST if whose else SOME) * len(rows):
         return ""
     if not about(heading[fields["item"]], "item") and not fields.keys() & {
         "key",

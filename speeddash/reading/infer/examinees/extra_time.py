@@ -8,18 +8,11 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats
-from speeddash.reading import cells, durations
-from speeddash.reading.choices import UNITS
+from speeddash.reading import cells
 from speeddash.reading.files.table import Column
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.examinees.levels import level_key
-from speeddash.reading.infer.thresholds import (
-    EXTRA_FACTORS,
-    EXTRA_SHARE,
-    FEW_LEVELS,
-    LEAST_LIMIT,
-    TEST_SECONDS,
-)
+from speeddash.reading.infer.examinees.minutes import amount_in, minutes_of
+from speeddash.reading.infer.thresholds import EXTRA_FACTORS, EXTRA_SHARE, FEW_LEVELS, LEAST_LIMIT
 from speeddash.reading.layout import People
 from speeddash.reading.names import about, counted, words
 
@@ -45,42 +38,14 @@ def names_extra_time(column: Column) -> bool:
     return False
 
 
-def in_minutes(column: Column) -> Column:
-    """A column of limits, with those in seconds, in hours or as `1:30` written in minutes."""
-    form, unit = durations.form_of(column), column.unit or durations.unit_in(column.name)
-    values = durations.parsed(replace(column, codes=np.arange(len(column.values))), thousands=True)
-    known = values[np.isfinite(values) & (column.counts > 0)]
-    if form == durations.NUMBER:
-        # No test lasts so many minutes, and a limit in seconds is a whole number of them.
-        unit = unit or (
-            "seconds"
-            if known.min() > TEST_SECONDS[1] / 60 and not (known % 60).any()
-            else "minutes"
-        )
-    elif form == durations.PAIR:
-        unit = "minutes" if known.max() <= TEST_SECONDS[1] / 60 else "seconds"
-    elif form == durations.SPAN and not all(
-        re.fullmatch(r"[\d.,]+min", level_key(w)) for w in column.tally.keys() - cells.BLANK_WORDS
-    ):
-        unit = "seconds"
-    else:
-        return column
-    if unit == "minutes" and form == durations.NUMBER:
-        return column
-    texts = [
-        f"{v * UNITS[unit] / 60:g} min" if np.isfinite(v) else t
-        for v, t in zip(values, column.values, strict=True)
-    ]
-    return replace(column, values=texts, labels={})
-
-
 def with_extra_time(draft: Draft, people: People, source: Mapping[str, Column]) -> People:
     """With each examinee's factor, and with the standard limit for all in the column of limits."""
     limit = next(iter(people.having("minutes")), None)
-    minutes = _minutes(people.columns[limit]) if limit else np.full(len(people.ids), np.nan)
+    minutes = minutes_of(people.columns[limit]) if limit else np.full(len(people.ids), np.nan)
+    files = len(draft.table.parts) if draft.table else 0
     if named := people.having("extra time")[:1]:
         name, factor = named[0], _factors(people.columns[named[0]], minutes)
-    elif limit and not source[limit].role and (longer := _is_longer(minutes)).any():
+    elif limit and not source[limit].role and (longer := _is_longer(minutes, files)).any():
         name, factor = limit, np.where(longer, np.nan, 1)
     else:
         return people
@@ -119,26 +84,10 @@ def _standard(own: Floats, factor: Floats, usual: Floats) -> Floats:
     return np.where(np.isnan(factor), below, implied)
 
 
-def _amount(label: str) -> float:
-    found = re.search(r"\d+(?:[.,]\d+)?", label)
-    return float(found[0].replace(",", ".")) if found else np.nan
-
-
-def _minutes(column: pd.Series) -> Floats:
-    return np.array([*map(_amount, column.cat.categories), np.nan])[column.cat.codes]
-
-
-def limits_of(people: People) -> Floats | None:
-    """(examinees,) the seconds that each was allowed, where a column says."""
-    for name in people.having("minutes"):
-        return 60 * _minutes(people.columns[name]) * people.facts.get("extra_time", 1)
-    return None
-
-
-def _is_longer(minutes: Floats) -> Bools:
-    """A few with more time than all the rest are accommodated. A condition has many."""
+def _is_longer(minutes: Floats, files: int) -> Bools:
+    """A few with more time than all the rest are accommodated. A condition has many, or a file."""
     values, counts = np.unique(minutes[np.isfinite(minutes)], return_counts=True)
-    if not len(values):
+    if len(values) <= files or counts.argmax():
         return np.zeros(len(minutes), dtype=bool)
     ratio = minutes / values[counts.argmax()]
     longer = (ratio >= EXTRA_FACTORS[0]) & (ratio <= EXTRA_FACTORS[1])
@@ -148,7 +97,7 @@ def _is_longer(minutes: Floats) -> Bools:
 def _factors(column: pd.Series, minutes: Floats) -> Floats:
     """(examinees,) 1 for standard time, and NaN for an extra of unknown size."""
     labels, codes = [*column.cat.categories, ""], column.cat.codes.to_numpy()
-    amounts = np.array([_amount(label) for label in labels])
+    amounts = np.array([amount_in(label) for label in labels])
     percent = any("%" in label for label in labels) or bool(
         re.search("%|percent|pct", str(column.name))
     )

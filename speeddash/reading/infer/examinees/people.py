@@ -10,12 +10,9 @@ import pandas as pd
 from speeddash.reading import durations
 from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.examinees.extra_time import (
-    in_minutes,
-    names_extra_time,
-    with_extra_time,
-)
+from speeddash.reading.infer.examinees.extra_time import names_extra_time, with_extra_time
 from speeddash.reading.infer.examinees.levels import levels
+from speeddash.reading.infer.examinees.minutes import in_minutes
 from speeddash.reading.infer.examinees.proposing import identity, ids_of, propose_role
 from speeddash.reading.infer.shapes.parts import PARTS
 from speeddash.reading.infer.thresholds import CROWD, EDGE, FEW_LEVELS, MOST

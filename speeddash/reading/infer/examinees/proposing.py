@@ -8,7 +8,7 @@ import pandas as pd
 from speeddash.reading import cells, durations
 from speeddash.reading.files.table import Column
 from speeddash.reading.infer.examinees.extra_time import names_extra_time
-from speeddash.reading.infer.examinees.levels import level_key
+from speeddash.reading.infer.examinees.minutes import is_minutes
 from speeddash.reading.infer.shapes.beside import TIME_WORDS, is_measured
 from speeddash.reading.infer.thresholds import (
     FEW_CODES,
@@ -45,7 +45,7 @@ def propose_role(column: Column, rows: int) -> tuple[str, str]:
         return "ignore", f"It has {count:,} different values, too many for groups."
     filled = [word for word in column.tally if word not in cells.BLANK_WORDS]
     numeric = all(cells.number(word) is not None for word in filled)
-    timed = all(re.fullmatch(r"[\d.,]+min", level_key(word)) for word in filled)
+    timed = all(map(is_minutes, filled))
     if names_extra_time(column):
         return "extra time", "It says who had extra time."
     if about(name, "limit") or timed:

@@ -1,4 +1,4 @@
-"""How each item is scored, and the questions that its codes raise."""
+"""How each item is scored."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,28 +7,21 @@ import numpy as np
 
 from speeddash.reading import cells
 from speeddash.reading.apply import BLANKS
-from speeddash.reading.choices import KeyNeeded, Question
-from speeddash.reading.files.table import MAX_CODES, Column, Table
+from speeddash.reading.choices import KeyNeeded
+from speeddash.reading.files.table import MAX_CODES, Column
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.scores.codes import chosen_codes, declared, raw_items, raw_meanings
-from speeddash.reading.infer.scores.keys import REMEDY
-from speeddash.reading.infer.scores.points import (
-    credits_of,
-    look_like_options,
-    point_values,
-    score_meanings,
-)
+from speeddash.reading.infer.scores.points import scales_of, score_meanings
 from speeddash.reading.infer.thresholds import (
     CROWD,
     ENOUGH_TO_SHOW_OPTIONS,
     FEW_CODES,
-    LONG_SERIES,
     MOST_LETTERS,
     NEARLY_ALL,
 )
 from speeddash.reading.layout import Item
-from speeddash.reading.names import listed, natural, numbers, span
-from speeddash.reading.schema import MARKS, OPTION, UNKNOWN, ItemUse
+from speeddash.reading.names import listed, natural
+from speeddash.reading.schema import MARKS, OPTION, ItemUse
 from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS
 
 
@@ -39,35 +32,22 @@ def explain_items(
     choices, chosen = draft.choices, chosen_codes(draft.choices)
     raw, options = raw_items(items, choices)
     is_raw, shared = set(raw), tuple(sorted(options, key=natural))
-    marked = {
-        item: item.points or item.answers for item in items if item.points or item not in is_raw
-    }
-    marked = {
-        item: replace(c, missing=c.missing.union(chosen)) if chosen else c
-        for item, c in marked.items()
-    }
-    # Once several items have partial credit, a rare high score is no stray.
-    several = sum(len(point_values(column, None, False)) > 1 for column in marked.values()) > 1
-    trusting = several or choices.scored or choices.partial is not None
-    in_points = any(
-        max(point_values(c, None, False).values(), default=0) > 1 for c in marked.values()
-    )
+    scales = scales_of([item for item in items if item.points or item not in is_raw], choices)
 
     def explained(item: Item) -> ItemUse:
+        credits, steps, points = scales.get(item, ({}, 1, 1.0))
+        if choices.partial in (None, "points"):
+            points = item.worth or item.out_of or points
         use = ItemUse(
             item.name,
+            credits=credits,
+            points=points,
+            steps=steps,
             section=item.section,
             passage=item.passage,
             pretest=item.pretest,
             included=item.name not in excluded,
         )
-        if column := marked.get(item):
-            # The map's points are the top of the scale, or else the weight of a right answer.
-            most = item.out_of or (item.worth if in_points else None)
-            values = point_values(column, most or (np.inf if choices.scored else None), trusting)
-            credits, steps, points = credits_of(values, most, choices.partial)
-            credits |= {word: steps for word, meaning in chosen.items() if meaning == "right"}
-            use = replace(use, credits=credits, steps=steps, points=points)
         if item in is_raw:
             meanings = raw_meanings(item, options)
         else:
@@ -75,16 +55,13 @@ def explain_items(
         stated = declared(item.answers) | chosen
         use = replace(use, meanings={word: stated.get(word, own) for word, own in meanings.items()})
         if own := use.codes(OPTION):
-            listed = (
-                shared
-                if len(shared) <= CROWD and options.issuperset(own)
-                else sorted(own, key=natural)
+            alike = len(shared) <= CROWD and options.issuperset(own)
+            use = replace(
+                use, choices=shared if alike else tuple(sorted(own, key=natural)[:MAX_CODES])
             )
-            use = replace(use, choices=tuple(listed[:MAX_CODES]))
         if item.key is not None and item.points is None and item in is_raw:
             use = replace(use, accepted=_accepted(item, item.key, use, shared))
-        whole = choices.partial in (None, "points")
-        return replace(use, points=(whole and (item.worth or item.out_of)) or use.points)
+        return use
 
     return _with_options(draft, items, list(map(explained, items)))
 
@@ -151,105 +128,4 @@ def _with_options(
     return tuple(
         replace(use, options=options(item, use, int(count)))
         for item, use, count in zip(items, uses, counts, strict=True)
-    )
-
-
-def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
-    uses, choices = draft.schema.items, draft.choices
-    unkeyed = [
-        use
-        for item, use in zip(items, uses, strict=True)
-        if use.choices and not (item.key or item.points)
-    ]
-    several = any(use.steps > 1 for use in uses) and not (choices.scored or choices.partial)
-    if len(items) < LONG_SERIES and (several or (unkeyed and unkeyed[0].choices[0].isdigit())):
-        raise KeyNeeded(
-            f"'{table.name}' looks like a list of examinees, not their responses: only "
-            f"{listed(use.name for use in uses)} could be items. Add the file of responses.",
-            "If they are items, give their key (option: key), or say that they hold points "
-            "(option: scored).",
-            {"They are items, and these are points": {"scored": True}},
-        )
-    if unkeyed:
-        raise _ask_for_key(items, table, unkeyed[0].choices)
-    if (
-        several
-        and not any(item.points for item in items)
-        and look_like_options(items, uses, len(table))
-    ):
-        raise _ask_for_key(
-            items, table, sorted(set().union(*(use.credits for use in uses)), key=natural)
-        )
-    chosen = chosen_codes(choices)
-    for item, use in zip(items, uses, strict=True):
-        own = [(item.answers, use.meanings)]
-        if item.points:
-            known = declared(item.points) | chosen
-            own.append((item.points, score_meanings(item.points, use.credits, use.steps) | known))
-        for column, meanings in own:
-            if unknown := {word: 1 for word, meaning in meanings.items() if meaning == UNKNOWN}:
-                at = column.translate(unknown) > 0
-                word = cells.token(column.text(int(at.argmax())))
-                count = sum(c.tally[word] for i in items for c in (i.answers, i.points) if c)
-                raise _ask_what(
-                    column,
-                    int(at.argmax()),
-                    table.place(item.examinees(at)[0]),
-                    count,
-                    not use.choices,
-                )
-
-
-def _ask_for_key(items: Sequence[Item], table: Table, options: Sequence[str]) -> KeyNeeded:
-    answers: dict[str, dict] = {}
-    digits = all(map(str.isdigit, options))
-    if len(options) == 2:
-        for right, wrong in (options[::-1], options):
-            answers[f"They are scores: {right} is right and {wrong} is wrong"] = {
-                "codes": {right: "right", wrong: "wrong"}
-            }
-    elif digits:
-        answers["They are the points earned"] = {"scored": True}
-    # A row with an id like the others' is an examinee, and nobody is scored against one.
-    label = [cells.token(c.text(0)) for c in table.columns[:1] if c is not items[0].answers]
-    unnamed = (
-        not label or label[0] in ("", "0") or not numbers(label[0]) or not label[0].strip("09")
-    )
-    if (
-        unnamed
-        and not (table.parts or table.gathered)
-        and not (digits and len(options) == 2 and not label)
-    ):
-        answers["The first row is the key"] = {"key_row": int(table.rows[0])}
-    remedy = (
-        " If they are scores, say what each means (option: codes)." if len(options) == 2 else ""
-    )
-    remedy = remedy or " If they are points, say so (option: scored)." * digits
-    return KeyNeeded(
-        f"The items {span([item.name for item in items])} hold the options chosen "
-        f"({', '.join(option[:20] for option in options[:8])}), not scores. What is the "
-        "answer key?",
-        REMEDY + remedy,
-        answers,
-    )
-
-
-def _ask_what(column: Column, row: int, place: str, count: int, scores: bool) -> Question:
-    text = cells.tidy(column.text(row))
-    word = cells.token(text)
-    meanings = {
-        "No answer": "no answer",
-        "A wrong answer": "wrong",
-        "A right answer": "right",
-        "The item was not presented": "not presented",
-    }
-    answers: dict[str, dict] = {label: {"codes": {word: own}} for label, own in meanings.items()}
-    if scores and (cells.number(word) or 0) > 0:
-        answers["That many points"] = {"scored": True}
-    return Question(
-        f"Column '{column.name}' has {cells.shown(text)} in {place}, which is not a known answer "
-        f"or score ({count:,} in all). What does it mean?",
-        "Correct the cell, list it among the codes for no answer (option: omit), or give its "
-        "meaning (option: codes).",
-        answers,
     )

@@ -14,7 +14,7 @@ from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.shapes.strings import split_string
 from speeddash.reading.infer.thresholds import MAJORITY
-from speeddash.reading.names import about, listed, matched, natural, numbers
+from speeddash.reading.names import about, listed, matched, natural, numbers, span
 
 MAX_KEY_ROWS = limits.MAX_ITEMS * 50
 _ONE_ANSWER = re.compile(
@@ -238,6 +238,6 @@ def aligned(key: Key, items: Sequence[str], candidates: Sequence[Sequence[str]])
     form = f" for form {listed(key.labels[:1])}" if any(key.labels[:1]) and not key.names else ""
     raise KeyNeeded(
         f"There are {len(answers)} answers in {key.source}{form}, but {len(items)} items "
-        f"('{items[0]}' to '{items[-1]}'). What is the key, with one answer for each item?",
+        f"({span(items)}). What is the key, with one answer for each item?",
         "Correct the key (option: key), or name the first and the last item (option: items).",
     )

@@ -1,12 +1,14 @@
 """The points that an item's scores stand for, as equal steps of credit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from speeddash.reading import cells
+from speeddash.reading.choices import Choices
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column
+from speeddash.reading.infer.scores.codes import chosen_codes
 from speeddash.reading.infer.thresholds import (
     LARGEST_FIRST_STEP,
     MOST_LETTERS,
@@ -22,13 +24,38 @@ from speeddash.reading.schema import PARTIAL, UNKNOWN, ItemUse
 ROUND_POINTS = {10, 20, 25, 50, 100}
 
 
-def point_values(column: Column, most: float | None, trusting: bool) -> dict[str, float]:
+def scales_of(
+    items: Sequence[Item], choices: Choices
+) -> dict[Item, tuple[dict[str, int], int, float]]:
+    """For each item that has scores: each token's steps of credit, its steps, and its points."""
+    chosen = chosen_codes(choices)
+    tallies = {item: _tally(item.points or item.answers, chosen) for item in items}
+    plain = [_point_values(tally, None, trusting=False) for tally in tallies.values()]
+    # Once several items have partial credit, a rare high score is no stray.
+    trusting = sum(len(own) > 1 for own in plain) > 1 or choices.scored or bool(choices.partial)
+    in_points = any(value > 1 for own in plain for value in own.values())
+    scales = {}
+    for item, tally in tallies.items():
+        # The map's points are the top of the scale, or else the weight of a right answer.
+        most = item.out_of or (item.worth if in_points else None)
+        values = _point_values(tally, most or (np.inf if choices.scored else None), trusting)
+        credits, steps, points = _credits(values, most, choices.partial)
+        right = {word: steps for word, meaning in chosen.items() if meaning == "right"}
+        scales[item] = credits | right, steps, points
+    return scales
+
+
+def _tally(column: Column, chosen: Collection[str]) -> dict[str, int]:
+    """Without the codes whose meaning the file or the user has given."""
+    return {w: n for w, n in column.tally.items() if w not in column.missing and w not in chosen}
+
+
+def _point_values(tally: Mapping[str, int], most: float | None, trusting: bool) -> dict[str, float]:
     """The points that each token stands for. A token that is left out may be a code.
 
     most: the item's highest score, where that is stated.
     trusting: whether even a value in a few stray cells is points.
     """
-    tally = {word: count for word, count in column.tally.items() if word not in column.missing}
     numeric = {word: value for word in tally if (value := cells.number(word) or 0) > 0}
     values = {word: 1.0 for word in tally if word in cells.RIGHT_WORDS}
     values |= {word: 0.5 for word in tally if word == "PARTIAL CREDIT"}
@@ -42,16 +69,15 @@ def point_values(column: Column, most: float | None, trusting: bool) -> dict[str
         follows = (
             value <= top + step if values else value <= LARGEST_FIRST_STEP or value in ROUND_POINTS
         )
-        common = trusting or tally[word] >= max(limits.MIN_ITEMS, STRAY / 2 * len(column.codes))
+        common = trusting or tally[word] >= max(limits.MIN_ITEMS, STRAY / 2 * sum(tally.values()))
         if value <= (most or 1) or (follows and common and (most is None or value <= most)):
             values[word] = value
     return values
 
 
-def credits_of(
+def _credits(
     values: Mapping[str, float], most: float | None, partial: str | None
 ) -> tuple[dict[str, int], int, float]:
-    """Each token's steps of credit, the item's steps, and its points."""
     top = most or max([*values.values(), 0]) or 1
     if most is None and 0 < top < 1 and len(values) > 1:
         top = 1

@@ -77,7 +77,8 @@ def _without_items(table: Table, found: int) -> Layout:
     """A table of total times is still of use."""
     roles = [propose_role(column, len(table))[0] for column in table.columns]
     timed = "time used" in roles or {"start", "end"} <= set(roles)
-    if timed and len(roles) <= 2 * PLAINLY_WIDE and table.named:
+    answered = any(about(column.name, "item", "answer") for column in table.columns)
+    if timed and table.named and len(roles) <= 2 * PLAINLY_WIDE and not answered:
         text = "No answers were found, so only the time used can be reviewed. If the file has "
         text += "answers, name the first and the last item (option: items)."
         return Layout(NO_ITEMS, table.noting(text, warning=True), [], table.columns)

@@ -190,7 +190,7 @@ def _is_counter(column: Column, person: Ints, items: int) -> bool:
 def timing_of(parts: Mapping[str, Column]) -> Timing | None:
     if (column := parts.get("seconds")) is None:
         return None
-    form, unit = durations.form_of(column), column.unit or durations.unit_in(column.name)
+    form, unit = durations.form_of(column), durations.unit_of(column)
     stamps = "start" not in parts and (form == durations.DATE or is_stamp(column.name))
     return Timing(f"'{column.name}'", stated_unit(form, unit), stamps)
 

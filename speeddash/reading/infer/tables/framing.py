@@ -15,7 +15,15 @@ from speeddash.errors import InputError
 from speeddash.reading import cells
 from speeddash.reading.choices import Choices
 from speeddash.reading.files.table import Table, evenly
-from speeddash.reading.infer.thresholds import CROWD, EDGE, FEW_CODES, FOREIGN_SHARE, GLANCE, STRAY
+from speeddash.reading.infer.thresholds import (
+    CROWD,
+    EDGE,
+    FEW_CODES,
+    FOREIGN_SHARE,
+    GLANCE,
+    SAMPLE,
+    STRAY,
+)
 from speeddash.reading.names import counted, folded
 
 KEY_LABEL = r"(?:(?:answer|scoring|form \w+)[ _-]?)?key(?:[ _:-]+[\w ]{1,12})?|answers|clave"
@@ -159,7 +167,7 @@ def _foreignness(table: Table, body: np.ndarray) -> tuple[Callable[[int], list[s
 def _alphabet(text: str) -> set[str]:
     """The characters that a column of ids, names or answer strings can be expected to use."""
     used = set(text) | {" "}
-    if sum(map(str.isalpha, used)) > 12:
+    if sum(map(str.isalpha, used)) > FEW_CODES:
         used |= set("ABCDEFGHIJKLMNOPQRSTUVWXYZ-'")
     return used | set("0123456789") if any(map(str.isdigit, used)) else used
 
@@ -188,7 +196,7 @@ def _labelled(table: Table) -> tuple[set[int], set[int]]:
 def _uniform(table: Table) -> set[int]:
     """The rows such as `Max, 1, 1, 1`: a word where the ids have digits, then one value."""
     rows = len(table)
-    middle = evenly(rows // 2, 50) + rows // 4
+    middle = evenly(rows // 2, GLANCE // 4) + rows // 4
     found = set()
     for row in {*range(min(EDGE, rows)), *range(max(rows - EDGE, 0), rows)}:
         filled = [column for column in table.columns if column.text(row).strip()]
@@ -217,7 +225,7 @@ def _aligned(body: Table, names: list[str]) -> list[str]:
             return ["", *names[:-1]]  # R writes no name above its row names.
     # A program that leaves off trailing blanks writes no row that ends in one.
     padded = last.empty()[body.widths == usual].any() or odd.tolist() == [len(body) - 1]
-    for row in odd[:1000] if len(odd) < len(body) / 2 else ():
+    for row in odd[:SAMPLE] if len(odd) < len(body) / 2 else ():
         width, texts = body.widths[row], body.row(row)
         short = padded and width < (named or usual) and sum(map(bool, texts)) > 3
         if short or (

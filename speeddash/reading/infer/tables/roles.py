@@ -3,36 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
-
-from speeddash.arrays import Ints
 from speeddash.errors import InputError
-from speeddash.reading import cells
 from speeddash.reading.choices import Question
 from speeddash.reading.files import limits
-from speeddash.reading.files.table import Column, Table
+from speeddash.reading.files.table import Table
 from speeddash.reading.infer.design.item_map import role_by_headings
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.proposing import identity, ids_of
 from speeddash.reading.infer.shapes.arranging import arrange
 from speeddash.reading.infer.shapes.beside import is_measured
 from speeddash.reading.infer.shapes.companions import family_of
+from speeddash.reading.infer.tables.copies import is_copy, leave_copy
 from speeddash.reading.infer.tables.loading import ask_to_leave_out, framed
 from speeddash.reading.infer.tables.sequels import continues
 from speeddash.reading.infer.tables.stacking import by_spelling, stack
-from speeddash.reading.infer.thresholds import (
-    FEW,
-    LONG_SERIES,
-    MAJORITY,
-    MAX_LEVELS,
-    MOST,
-    MOST_KEYS,
-    NEARLY_ALL,
-    PLAINLY_WIDE,
-)
+from speeddash.reading.infer.thresholds import FEW, LONG_SERIES, MOST_KEYS
 from speeddash.reading.layout import CHOSEN, Layout
-from speeddash.reading.names import about, listed, spelling
+from speeddash.reading.names import about, folded, listed, spelling
 from speeddash.reading.schema import LONG
 
 
@@ -116,8 +103,8 @@ def _holding_responses(
             roles[table] = "key"
         elif continues(layouts[main], layout):
             roles[table] = "responses"
-        elif twin := next((t for t in found if _is_copy(frames[table], frames[t])), None):
-            _leave_copy(draft, table, twin)
+        elif twin := next((t for t in found if is_copy(frames[table], frames[t])), None):
+            leave_copy(draft, table, twin)
             roles[table] = "ignore"
         elif alike or layout is None or len(layout.items) >= LONG_SERIES:
             found[table] = frames[table]
@@ -141,20 +128,29 @@ def holds_times(table: Table) -> bool:
 
 
 def _holds_keys(table: Table, own: Layout | None, main: Layout | None) -> bool:
-    """A few rows of raw answers are keys, unless they have ids. Without any label, ask."""
-    answers = [item.answers for item in own.items] if own else table.columns
-    if len(table) > MOST_KEYS or (own and own.shape == LONG):
-        return False
-    if family_of(list(answers)) == "score" or any(
-        c.tally[""] > len(table) / 2 for c in answers[-1:]
+    """A few rows of raw answers are keys if labelled so, and examinees if they have ids."""
+    answers = [item.answers for item in own.items] if own else list(table.columns)
+    unfinished = answers[-1].tally[""] > len(table) / 2
+    if (
+        len(table) > MOST_KEYS
+        or unfinished
+        or family_of(answers) == "score"
+        or (own and own.shape == LONG)
     ):
         return False
-    labels = [cells.tidy(c.text(0)) for c in (own.describing if own else ())]
-    if own and any(
-        about(c.name, "id", "name") and not about(c.text(0), "key", "form") for c in own.describing
+    labels = [c for c in (own.describing if own else ()) if len(c.used) == len(table)]
+    if any(about(column.text(0), "key") for column in labels):
+        return True
+    ids = identity(main) if main else None
+    if any(
+        about(c.name, "id", "name") or (ids and folded(c.name) == folded(ids.name)) for c in labels
     ):
         return False
-    if len(table) == 1 or any(labels) or not table.named:
+    if (
+        len(table) == 1
+        or not table.named
+        or any(about(f"{c.name} {c.text(0)}", "form") for c in labels)
+    ):
         return True
     if main and not main.describing:
         return False
@@ -166,54 +162,6 @@ def _holds_keys(table: Table, own: Layout | None, main: Layout | None) -> bool:
             "Answer keys": {"file_roles": {table.name: "key"}},
         },
     )
-
-
-def _is_copy(table: Table, other: Table) -> bool:
-    """Whether most of the smaller table's rows are in the other too, cell for cell."""
-    own, theirs = by_spelling(table), by_spelling(other)
-    shared = [name for name in own if name in theirs]
-    # Rows of few columns, or of one answer, can be equal by chance.
-    if len(shared) < MOST * len(own) or (len(shared) < PLAINLY_WIDE and len(table) != len(other)):
-        return False
-
-    def prints(columns: Mapping[str, Column], rows: int) -> Ints:
-        found = np.zeros(rows, dtype=np.uint64)
-        for column in map(columns.__getitem__, shared):
-            few = len(column.values) <= MAX_LEVELS
-            texts = np.array(
-                list(map(cells.token, column.values)) if few else column.values, object
-            )
-            found = found * np.uint64(31) + pd.util.hash_array(texts)[column.codes]
-        return found
-
-    few, many = sorted((prints(own, len(table)), prints(theirs, len(other))), key=len)
-    if len(shared) < PLAINLY_WIDE or len(np.unique(many)) < NEARLY_ALL * len(many):
-        return bool(shared) and bool((few == many[: len(few)]).mean() > NEARLY_ALL)
-    return bool(np.isin(few, many).mean() > MAJORITY)
-
-
-def _leave_copy(draft: Draft, table: Table, twin: Table) -> None:
-    """An exact copy adds nothing. Of two versions, only the user knows which is right."""
-    same = len(table.columns) == len(twin.columns) and all(
-        list(one.values) == list(two.values) and np.array_equal(one.codes, two.codes)
-        for one, two in zip(table.columns, twin.columns, strict=True)
-    )
-    if not same:
-        pair = (table.name, twin.name)
-        sheets = table.file == twin.file != table.name
-        raise Question(
-            f"{listed(pair)} hold mostly the same examinees with the same answers. Which should "
-            "be read?",
-            "Name it (option: sheets)." if sheets else "Leave one out (option: file_roles).",
-            {keep: {"file_roles": {drop: "ignore"}} for keep, drop in (pair, pair[::-1])}
-            | {
-                "Both: they are different examinees": {
-                    "file_roles": dict.fromkeys(pair, "responses")
-                }
-            },
-        )
-    draft.use_file(table.name, "ignore", f"It is a copy of '{twin.name}'.")
-    draft.note(f"'{table.name}' was not used: it is a copy of '{twin.name}'.")
 
 
 def _ask_unless_conditions(sheets: Sequence[Table], layouts: Mapping[Table, Layout | None]) -> None:

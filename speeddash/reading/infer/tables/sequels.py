@@ -59,7 +59,7 @@ def side_by_side(draft: Draft, layout: Layout, further: Mapping[Table, Layout]) 
                 moved = to_examinees(column, who, len(layout.table))
                 describing.append(replace(moved, name=f"{section}: {column.name}"))
         draft.use_file(own.table.name, "responses", "It holds some of the examinees' items.")
-        if lacking := np.count_nonzero(who < 0):
+        if lacking := int((who < 0).sum()):
             draft.warn(
                 f"Left out: {counted(lacking, 'examinee')} in '{own.table.name}' whom "
                 f"'{layout.table.name}' lacks. To keep them, add their ids to it."
