@@ -15,7 +15,7 @@ MOST_TOGETHER = 3
 BOXES = ((3.2, 1.8, 1.3), (4.3, 1.8, 1.3), (5.2, 1.7, 1.25))
 EYES = ((-1.2, -3.2, 1.6), (-0.6, -3.6, 1.8), (-0.45, -3.8, 1.9))
 """The width, depth and height of a scene with one, two or three surfaces, and its camera."""
-SLIDE_STRETCH = 1.3
+SLIDE_STRETCH = 1.1
 """A slide is wider than a card, and so are its surfaces."""
 GAP = 0.16
 """Between two surfaces, as a share of the width of one."""

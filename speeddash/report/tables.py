@@ -28,9 +28,9 @@ def csv_files(report: Report) -> dict[str, bytes]:
     """By file name: the estimates, the table of each finding, and what each finding says."""
     found = {one.name: one.finding for one in report.entries}
     said = pd.DataFrame({"Table": list(found), "Finding": [one.text for one in found.values()]})
-    tables = estimates(report) | {name: one.table for name, one in found.items()}
+    tables = estimates(report) | {name: one.table for name, one in found.items() if len(one.table)}
     tables |= {"findings": said}
-    return {f"{name}.csv": csv_bytes(table) for name, table in tables.items() if not table.empty}
+    return {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
 
 
 def csv_archive(report: Report) -> bytes:

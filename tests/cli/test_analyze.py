@@ -81,6 +81,14 @@ def test_an_item_map_gives_sections_that_each_have_their_minutes(analyze, tmp_pa
     assert "7" in table(tmp_path, "settings")["Value"].tolist()
 
 
+def test_a_file_of_nothing_but_times_gets_every_file(analyze, tmp_path, capsys):
+    times = pd.DataFrame({"id": range(100), "Time taken (seconds)": np.linspace(600, 2400, 100)})
+    times.to_csv(tmp_path / "times.csv", index=False)
+    assert analyze("--minutes 60", file="times.csv") == 0
+    assert all((tmp_path / "out" / name).exists() for name in (*DOWNLOADS, "items.csv"))
+    assert "Half finished within 24.8 minutes" in capsys.readouterr().out
+
+
 def test_several_cuts_and_a_scale_reach_the_findings(analyze, tmp_path, capsys):
     (tmp_path / "scale.csv").write_text("Raw;Scaled\n0;100,5\n30;400,5\n")
     assert (
