@@ -73,7 +73,7 @@ def _observed(theme: Theme, plan: Plan, index: int, dodge: float) -> list[Spec]:
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": f"Tested: {items} items",
+                "name": f"Tested: {items} items" if len(lengths) > 1 or not same else "Tested",
                 "x": minutes + dodge * (order - middle),
                 "y": share,
                 "customdata": minutes,

@@ -16,12 +16,13 @@ TONES = {MEETS: "0B7048", FAILS: "B42318", UNSURE: "8A6100"}
 LONGEST_LABEL, PADDING = 28, 3.5
 """In characters."""
 _FIGURES = re.compile(r"([-\d.,%()<\s]|to|under|over)*")
+_OPTION = re.compile(r" \(options?: [^)]*\)")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """With a space for each character that an Office file cannot hold."""
-    return _UNPRINTABLE.sub(" ", text)
+    """With a space for each character that an Office file cannot hold, and no script's options."""
+    return _UNPRINTABLE.sub(" ", _OPTION.sub("", text))
 
 
 def verdict_table(rows: Sequence[Row]) -> pd.DataFrame:
