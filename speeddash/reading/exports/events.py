@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from speeddash.arrays import Bools, Floats, Ints
+from speeddash.reading import cells
 from speeddash.reading.exports import parts
 from speeddash.reading.exports.pairs import Rows, last_of, rows_of
 from speeddash.reading.exports.parts import part_of, phrase
@@ -117,11 +118,9 @@ def _positions(rows: Rows) -> Ints:
     item, examinee = rows.item.codes[rows.first], rows.examinee[rows.first]
     visit = pd.Series(examinee).groupby(examinee).cumcount().to_numpy()
     moved = np.diff(examinee) == 0
-    by_name = sorted(rows.item.used, key=lambda code: natural(rows.item.values[code]))
-    by_visit = pd.Series(visit).groupby(item).mean().sort_values().index
-    for order in (by_name, by_visit):
-        place = np.zeros(len(rows.item.values), dtype=np.intp)
-        place[order] = np.arange(1, len(order) + 1)
-        if (np.diff(place[item]) > 0)[moved].sum() >= ONWARD * moved.sum():
-            return place[item]
-    return visit + 1
+    names = [natural(cells.token(name)) for name in rows.item.values]
+    by_name = np.argsort(sorted(range(len(names)), key=names.__getitem__))[item]
+    by_visit = pd.Series(visit).groupby(item).mean().rank(method="first")[item].to_numpy()
+    best = max(by_name, by_visit, key=lambda place: (np.diff(place) > 0)[moved].sum())
+    shared = (np.diff(best) > 0)[moved].sum() >= ONWARD * moved.sum()
+    return 1 + (np.unique(best, return_inverse=True)[1] if shared else visit)

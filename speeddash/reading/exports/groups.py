@@ -159,10 +159,14 @@ def _long(table: Table, others: Sequence[Column], groups: Sequence[Group]) -> Ta
     stacked = {
         part: join([own.get(part) or constant("", "", count) for own in items])
         for part in REASONS
-        if any(part in own and not own[part].empty().all() for own in items)
+        if part in ("item", "position")
+        or any(part in o and not o[part].empty().all() for o in items)
     }
     cell = np.arange(count * len(groups)).reshape(len(groups), count).T.ravel()
-    cell = cell[~(stacked["item"].empty() | stacked["position"].empty())[cell]]
+    unmet = stacked["item"].empty() | stacked["position"].empty()
+    if "answer" in stacked:
+        unmet &= stacked["answer"].empty()
+    cell = cell[~unmet[cell]]
     examinees = replace(table, columns=others).take(cell % count)
     columns = [
         replace(certain(column.take(cell), part, REASONS[part]), name=part.capitalize())

@@ -21,8 +21,8 @@ def render(page: Page) -> list[Component | None]:
     return [
         answer.read(data) if data else answer.problem(reading.error, form),
         answer.notices(page, schema, data, form),
-        _pair(preview.raw(reading.first_rows), data and preview.scored(data)),
-        data and preview.response_map(data, Theme(dark=page.dark)),
+        _pair(preview.raw(reading.first_rows), preview.scored(data) if data else None),
+        preview.response_map(data, Theme(dark=page.dark)) if data else None,
         _pair(files.files(page, schema, form), _stack(scoring.codes(schema, form), key)),
         columns.columns(page, schema, form),
         times(schema, form),
