@@ -20,6 +20,7 @@ from speeddash.errors import InputError
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column, Table, as_text, constant, encode, join
 
+SUFFIXES = (".json", ".jsonl", ".jsonlines", ".ndjson")
 BATCH_LINES = 10_000
 MOST_MARKS = 4
 
@@ -28,9 +29,11 @@ Field = tuple[str, ...]
 """The names that lead to a value, from the outside in."""
 
 
-def is_json(start: str) -> bool:
-    """Whether a text that starts so is JSON, and not a table with a brace in its first cell."""
-    return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', start))
+def is_json(path: Path, start: str) -> bool:
+    """Whether it is named so, or starts as records do."""
+    return path.suffix.lower() in SUFFIXES or bool(
+        re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', start)
+    )
 
 
 def read_json(path: Path, lines: Iterator[str]) -> Table:

@@ -54,7 +54,7 @@ def _laid_out(path: Path, encoding: str, most: int | None) -> Table:
             return from_rows(path.name, [])
         file.seek(0)
         lines = (line.strip(f"\ufeff\n{END_OF_FILE}") for line in islice(file, most))
-        if is_json(start):
+        if is_json(path, start):
             return read_json(path, lines)
         if is_control(start):
             return read_control(path.name, list(lines))

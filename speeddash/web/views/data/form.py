@@ -98,7 +98,11 @@ class Form:
 
     def confirmed(self, text: str, question: str, yes: str, **what: Any) -> Component:
         """An action that asks first."""
-        return menu(text, html.P(question), self.action(yes, "danger", **what), kind="quiet small")
+        asking = menu(
+            text, html.P(question), self.action(yes, "danger", **what), kind="quiet small"
+        )
+        # With an id of its own, it is not left open for whatever takes its place.
+        return html.Div(asking, id=self._joined("asking", **what)[0], className="confirm")
 
     def _joined(self, kind: str, **meaning: Any) -> tuple[dict[str, str], dict[str, Any]]:
         """The id of a control, and the attributes of the element around it.

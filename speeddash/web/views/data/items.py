@@ -33,7 +33,7 @@ HEADINGS = {
     "section": "Section",
     "key": "Key",
     "points": "Points",
-    "options": "Options (0: open)",
+    "options": "Options",
     "passage": "Passage",
     "pretest": "Pretest",
 }
@@ -72,12 +72,14 @@ def _ends(names: tuple[str, ...], form: Form) -> Component:
 
 def _item_map(schema: Schema, form: Form) -> Component | None:
     """Edits stay in sight when they have made the files unreadable, so they can be mended."""
-    edits = form.choices.item_edits
-    uses = schema.items or [ItemUse(name) for name in (schema.items_found if edits else ())]
-    if not uses:
+    uses, edits = schema.items, form.choices.item_edits
+    rows = [_row(use, place) for place, use in enumerate(uses, 1)] or [
+        {"item": name, **own, "pretest": own.get("pretest") == "yes"} for name, own in edits.items()
+    ]
+    if not rows:
         return None
     one_order = len(schema.forms) <= 1 and schema.order in ("assumed", "known")
-    shown = {"position": one_order, "key": schema.key is not None}
+    shown = {"position": one_order, "key": schema.key is not None or not uses}
     columns: list[dict[str, Any]] = [{"field": "item", "headerName": "Item", "flex": 3}]
     columns += [
         {"field": name, "headerName": heading, "editable": True, "flex": 1, "minWidth": 90}
@@ -85,13 +87,8 @@ def _item_map(schema: Schema, form: Form) -> Component | None:
         for name, heading in HEADINGS.items()
         if shown.get(name, True)
     ]
-    rows = [_row(use, place) for place, use in enumerate(uses, 1)]
-    for row in () if schema.items else rows:
-        row |= {
-            name: text for name, text in edits.get(row["item"], {}).items() if name != "pretest"
-        }
     marks_sections = bool(form.choices.sections) or not any(use.section for use in uses)
-    hint = "Click a cell to change it."
+    hint = "Click a cell to change it. An open question has 0 options."
     if marks_sections:
         hint += " To mark separately timed sections, type each one's name beside its first item."
     ways = [
