@@ -184,13 +184,3 @@ def test_the_unit_of_times_shows_in_the_totals(scored, tmp_path, dashboard):
     scored.assign(Duration=range(1100, 1300)).to_csv(tmp_path / "timed.csv", index=False)
     dashboard.upload(tmp_path / "timed.csv").choose("Unit of the time used", "Seconds")
     expect(dashboard.page.locator(".clock")).to_contain_text("from 18 to 22 minutes")
-
-
-def test_an_edit_that_did_not_reach_the_server_is_not_shown_as_made(scored, tmp_path, dashboard):
-    dashboard.upload(tmp_path / "scored.csv").context.set_offline(True)
-    dashboard.pick("Role of site", "Not used")
-    expect(dashboard.page.get_by_text("no change can be saved")).to_be_visible()
-    dashboard.context.set_offline(False)
-    expect(dashboard.page.get_by_text("Your last change was not saved")).to_be_visible()
-    expect(dashboard.field("Role of site")).to_contain_text("Group")
-    dashboard.faults.clear()

@@ -20,9 +20,10 @@ MILLISECONDS_FROM = 1e11
 ONWARD = 0.75
 """Everyone had one order if this share of the moves to a new item go forward in it."""
 _STAMP = re.compile(
-    r"((event|log|date|clock) ?)?time ?(stamp)?( utc| ms)?|date|(created|logged) at"
+    r"((event|log|date|clock|elapsed) ?)?time ?(stamp)?( utc| ms)?|date|\w+ at|when|elapsed( ms)?"
 )
-_EVENT = re.compile(r"(event|action|activity)( type| name)?|trigger|verb")
+_EVENT = re.compile(r"(event|action|activity)( type| name)?|trigger|verb|type")
+_VALUE = re.compile(r"((event|new) )?(value|data|details?|payload)")
 _ANSWERING = re.compile(r"answer|respon|select|choice|chose|chang")
 _CLEARING = re.compile(r"clear|deselect|unselect|erase|remov|reset")
 _ARRIVING = re.compile(r"enter|view|open|show|display|present|load|start|begin|visit|navigat\w+ to")
@@ -36,11 +37,13 @@ def event_log(table: Table) -> Table | None:
     headed = {phrase(column.name): column for column in table.columns}
     stamp = next((c for words, c in headed.items() if _STAMP.fullmatch(words)), None)
     event = next((c for words, c in headed.items() if _EVENT.fullmatch(words)), None)
-    answers = [c for words, c in headed.items() if part_of(words) == "answer" or words == "value"]
+    answers = [c for words, c in headed.items() if part_of(words) == "answer"]
+    answers += [c for words, c in headed.items() if _VALUE.fullmatch(words)]
     log = rows_of(table) if stamp and answers else None
     if stamp is None or log is None or (event is None and len(log.first) == len(table)):
         return None
-    if (clock := _clock(stamp, log.examinee, event is not None)) is None:
+    clock = _clock(stamp, log.examinee)
+    if not _is_running(stamp, clock, log.examinee):
         return None
 
     def kind(pattern: re.Pattern[str]) -> Bools:
@@ -78,23 +81,26 @@ def _has_item(item: Column, answer: Column) -> Bools:
     return ~(item.empty() & unanswered) & ~(zero & unanswered[zero].all())
 
 
-def _clock(stamp: Column, examinee: Ints, certain: bool) -> Floats | None:
-    """(rows,) seconds; None if these are no readings of a clock.
+def _is_running(stamp: Column, clock: Floats, examinee: Ints) -> bool:
+    """Whether these are readings of a clock. Small ones that go up and down are durations."""
+    if np.isnan(clock).mean() > 0.5:
+        return False
+    steps = np.diff(clock)[np.diff(examinee) == 0]
+    dated = np.nanmedian(clock) > (DAY / 4 if ":" in stamp.text(0) else 365 * DAY)
+    return bool(dated or (steps < 0).sum() < (1 - ONWARD) * len(steps))
 
-    certain: whether it must be a log, so that small numbers count from the start of the test.
-    """
+
+def _clock(stamp: Column, examinee: Ints) -> Floats:
+    """(rows,) seconds, from counts or from times of day; NaN where a cell holds neither."""
     texts = pd.Series(stamp.values, dtype=str).str.strip()
     counts = pd.to_numeric(texts, errors="coerce").to_numpy(float)[stamp.codes]
     if np.isnan(counts).mean() < 0.5:
-        middle = np.nanmedian(counts)
-        small = middle > MILLISECONDS_FROM or phrase(stamp.name).endswith(" ms")
-        return counts / (1000 if small else 1) if certain or middle > 365 * DAY else None
+        small = np.nanmedian(counts) > MILLISECONDS_FROM or phrase(stamp.name).endswith(" ms")
+        return counts / (1000 if small else 1)
     found = texts.str.extract(_TIME_OF_DAY)
     hours, minutes, seconds = (found[n].str.replace(",", ".").astype(float) for n in range(3))
     hours = hours.where(found[3].isna(), hours % 12 + 12 * (found[3].str.upper() == "P"))
     clock = (3600 * hours + 60 * minutes + seconds).to_numpy(float)[stamp.codes]
-    if np.isnan(clock).mean() > 0.5:
-        return None
     # Dates are written in too many ways, and no sitting lasts half a day: that one passed midnight.
     latest = pd.Series(clock).groupby(examinee).transform("max").to_numpy()
     return np.where(latest - clock > DAY / 2, clock + DAY, clock)

@@ -9,16 +9,20 @@ from itertools import pairwise
 import numpy as np
 
 from speeddash.reading import cells
-from speeddash.reading.exports.parts import earned, numbers_in, part_of
+from speeddash.reading.exports.parts import earned, marked, numbers_in, part_of, phrase
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import MAX_CODES, Column
 
 MOST_WORDS = 4
 """In the name of a part, such as `responses.RESPONSE.value`."""
+MARKS = ("correct", "is correct")
+"""Over a column of yes and no, these head points."""
 TEXTUAL = 0.5
 """Of groups found by their rhythm, at least this share have words for answers."""
+BETWEEN = ("out of", "key", "seconds", "status")
+"""The parts that may stand between an answer and its points."""
 _WORD = re.compile(r"[^\W\d_]+")
-_BETWEEN = " -_.:/[]()"
+_SEPARATORS = " -_.:/[]()"
 
 
 @dataclass
@@ -66,18 +70,18 @@ def by_label(columns: Sequence[Column]) -> list[Group]:
 
 def _splits(name: str) -> Iterator[tuple[str, str]]:
     """Each way to read a heading as the name of a part and a label, in either order."""
-    yield "", name.strip(_BETWEEN)
+    yield "", name.strip(_SEPARATORS)
     words = list(_WORD.finditer(name))
     starts = [(name[: word.end()], name[word.end() :]) for word in words[:MOST_WORDS]]
     ends = [(name[word.start() :], name[: word.start()]) for word in words[-MOST_WORDS:]]
     for part, label in starts + ends:
         # Only a last number belongs to a part, as in `RESPONSE_2`.
-        if label.strip(_BETWEEN) and not re.search(r"\d", part.rstrip("0123456789")):
-            yield part, label.strip(_BETWEEN)
+        if label.strip(_SEPARATORS) and not re.search(r"\d", part.rstrip("0123456789")):
+            yield part, label.strip(_SEPARATORS)
 
 
 def by_rhythm(columns: Sequence[Column]) -> list[Group]:
-    """Points at every so many columns, each straight after the answer that earned them."""
+    """Points at every so many columns, each beside the answer that earned them."""
     alike: dict[str, list[int]] = defaultdict(list)
     for place, (answer, points) in enumerate(pairwise(columns), 1):
         if (kind := _points_heading(points.name, answer.name)) and _are_points(points):
@@ -89,22 +93,36 @@ def by_rhythm(columns: Sequence[Column]) -> list[Group]:
     beat = Counter(place % period for place in places).most_common(1)[0][0]
     places = [place for place in places if place % period == beat]
     places = list(range(places[0], places[-1] + 1, period))
-    worded = np.mean([columns[place - 1].family == "text" for place in places])
-    repeated = len({columns[place].name for place in places}) < len(places)
-    if period < 2 or (worded < TEXTUAL and not repeated):
+    back = _answer_offset(columns, places, period) if len(places) >= limits.MIN_ITEMS else None
+    if back is None:
         return []
-    # The columns that lead up to an answer have the same names before the first as before the next.
-    lead = 1
+    worded = np.mean([columns[place - back].family == "text" for place in places])
+    if worded < TEXTUAL and len({columns[place].name for place in places}) == len(places):
+        return []
+    # The columns that open a group have the same names before the first points as before the next.
+    lead = max(back, 0)
     while lead < min(period - 1, places[0]) and _same_part(columns, places, lead + 1):
         lead += 1
     groups = []
     for place in places:
-        group = Group(columns[place - 1].name)
+        group = Group(columns[place - back].name)
         for index in range(place - lead, min(place - lead + period, len(columns))):
-            known = {place - 1: "answer", place: "points"}.get(index)
+            known = {place - back: "answer", place: "points"}.get(index)
             group.parts[known or part_of(columns[index].name)].append(columns[index])
         groups.append(group)
     return groups
+
+
+def _answer_offset(columns: Sequence[Column], places: Sequence[int], period: int) -> int | None:
+    """How many columns before its points each answer stands; negative if it follows them."""
+    for back in range(1, period):
+        heading = columns[places[1] - back].name
+        if part_of(heading) not in BETWEEN:
+            repeats = heading == columns[places[2] - back].name
+            if back <= places[0] and (not repeats or _same_part(columns, places, back)):
+                return back
+            return back - period if places[-1] - back + period < len(columns) else None
+    return None
 
 
 def _same_part(columns: Sequence[Column], places: Sequence[int], back: int) -> bool:
@@ -120,12 +138,12 @@ def _points_heading(name: str, answer: str) -> str:
         return "nothing"
     if len(answer) > 3 and (name.startswith(f"{answer} ") or name.endswith(f" {answer}")):
         return "the answer's heading and more"
-    return "a word for points" if part_of(name) == "points" else ""
+    return "a word for points" if part_of(name) == "points" or phrase(name) in MARKS else ""
 
 
 def _are_points(column: Column) -> bool:
     if len(column.values) > MAX_CODES:
         return False
-    own = earned(column)
+    own = earned(marked(column))
     blank = np.array([cells.token(text) in cells.BLANK_WORDS for text in own.values])
     return bool((blank | ~np.isnan(numbers_in(own)))[own.used].all())

@@ -25,6 +25,8 @@ def column_groups(table: Table) -> Table | None:
         return None
     grouped = {column for group in groups for column in group.columns}
     others = [column for column in table.columns if column not in grouped]
+    if parts.outnumber(others, len(groups)):
+        return None
     # A question that earns nothing, among those that do, asks for a name or a class.
     if sum(map(_earns, groups)) >= limits.MIN_ITEMS:
         others += [c for group in groups if not _earns(group) for c in group.parts["answer"]]
@@ -101,10 +103,12 @@ def _merged(group: Group, most: float | None = None) -> dict[str, Column]:
         own["answer"] = (
             where(own["answer"].empty(), column, own["answer"]) if "answer" in own else column
         )
+    if "points" in own and not _earns(group):
+        del own["points"]
     if "seconds" in own:
         own["seconds"] = parts.durations(own["seconds"])
     if "points" in own:
-        points = parts.overruled(parts.earned(own["points"]), group.parts["by hand"])
+        points = parts.overruled(parts.earned(parts.marked(own["points"])), group.parts["by hand"])
         stated = [parts.largest(column) for column in group.parts["out of"]]
         own["points"] = replace(
             points, out_of=next(filter(None, [*stated, points.out_of, most]), None)

@@ -13,7 +13,10 @@ from speeddash.reading import cells
 from speeddash.reading.exports import parts
 from speeddash.reading.exports.parts import REASONS, certain, part_of, phrase
 from speeddash.reading.files.table import Column, Table, encode
+from speeddash.reading.names import about
 
+FEWEST_UNNAMED = 20
+"""A column with fewer values is taken for the examinees only if its name says so."""
 _SITTING = re.compile(
     r"attempt( number| no| id)?|(test )?form( id)?|booklet|version|condition|group|session( id)?"
     r"|school|site|class|cohort|year|(time )?limit"
@@ -70,14 +73,10 @@ class Rows:
 
 
 def rows_of(table: Table) -> Rows | None:
-    """None unless the headings name a person and an item, and both repeat."""
+    """None unless there are columns for a person and an item, and both repeat."""
     named = [c for c in table.columns if part_of(c.name) == "item"]
     named = [column for column in named if 1 < len(column.used) <= len(table) / 2]
-    who = (
-        parts.id_column([c for c in table.columns if len(c.used) <= len(table) / 2])
-        if named
-        else None
-    )
+    who = _person(table) if named else None
     if who is None:
         return None
     number = next((column for column in named if _is_numbering(column)), None)
@@ -88,6 +87,15 @@ def rows_of(table: Table) -> Rows | None:
         if moves and crossed(rows.examinee, column.codes).max() == rows.pair.max():
             return Rows(table, who, column, number)
     return rows
+
+
+def _person(table: Table) -> Column | None:
+    """The column that is named for a person, or else the first if its name means nothing else."""
+    repeating = [column for column in table.columns if len(column.used) <= len(table) / 2]
+    first = table.columns[0]
+    other = part_of(first.name) or about(first.name, "trait", "form", "limit", "time")
+    likely = first in repeating and len(first.used) >= FEWEST_UNNAMED and not other
+    return parts.id_column(repeating) or (first if likely else None)
 
 
 def _spelt(column: Column) -> Ints:

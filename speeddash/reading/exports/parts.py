@@ -1,7 +1,7 @@
 """What an export can say about one answer, and the words with which it heads each part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,6 +11,8 @@ from speeddash.arrays import Bools, Floats
 from speeddash.reading import cells
 from speeddash.reading.files.table import MAX_CODES, Column, constant, join
 
+MOST_DESCRIBING = 8
+"""So many columns of codes may just describe the examinees."""
 _SCORE = "(score|points?|marks?|pts|grade)"
 _ANSWER = "(answer|response|choice|option)s?"
 _ITEM = "(question|item|q|task)"
@@ -21,13 +23,14 @@ _UNITS = {
     "hours": "h|hrs?|hours?",
 }
 _PARTS = {
-    "out of": f"(outcomes )?(max|maximum|possible|available) ?{_SCORE}( value)?|out of"
-    f"|{_SCORE} (possible|available|max)",
-    "by hand": f"(manual|override|overridden|adjusted) {_SCORE}",
-    "points": f"((auto|earned|outcomes|{_ITEM}) )?{_SCORE}( earned| awarded| received| value)?",
+    "out of": f"(outcomes )?(max|maximum|possible|available) ?({_ITEM} )?{_SCORE}( value)?"
+    f"|out of|{_SCORE} (possible|available|max)",
+    "by hand": f"(manual(ly graded)?|override|overridden|adjusted) {_SCORE}",
+    "points": f"((auto( graded)?|earned|outcomes|{_ITEM}) )?{_SCORE}"
+    "( earned| awarded| received| value)?",
     "key": f"(right|correct|keyed) {_ANSWER}|(answer )?key",
     "answer": f"((responses|student|selected|chosen|given|candidate|final) )?{_ANSWER}"
-    "( value| text| given| chosen| selected)?",
+    "( value| text| given| chosen| selected| letter| label| code| ?id)?",
     "seconds": f"({_ITEM} |response )?(duration|latency|time( spent| taken)?|seconds|rt)"
     f"( in)?( ({'|'.join(_UNITS.values())}))?",
     "position": f"({_ITEM} |display )?(position|order|sequence)",
@@ -52,7 +55,8 @@ NO_ANSWER = re.compile(
 )
 _PERSON = re.compile(
     r"((org defined|sis|user|student|candidate|examinee|subject|person|participant|respondent"
-    r"|learner|pupil|(test|exam) ?taker|et) ?)?(id|number|no|name|login|e ?mail( address)?)?(?<=.)"
+    r"|learner|pupil|(test|exam) ?taker|et) ?(external )?)?"
+    r"(id|number|no|name|login|e ?mail( address)?)?(?<=.)"
 )
 _FRACTION = re.compile(r"(-?[\d.,]+|-+)\s*(?:/|of|out of)\s*([\d.,]+)")
 _PERIOD = re.compile(r"PT(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
@@ -96,6 +100,12 @@ def answers(column: Column) -> Column:
     return column.rewritten(lambda text: "" if NO_ANSWER.fullmatch(text.strip()) else text)
 
 
+def marked(column: Column) -> Column:
+    """With 1 and 0 for `Yes` and `No`, or `True` and `False`."""
+    marks = {"YES": "1", "TRUE": "1", "NO": "0", "FALSE": "0"}
+    return column.rewritten(lambda text: marks.get(cells.token(text), text))
+
+
 def has_fractions(column: Column) -> bool:
     """Whether it may hold scores such as `1.5 / 2`."""
     return len(column.values) <= MAX_CODES and bool(re.search("/|of", "".join(column.values)))
@@ -118,7 +128,7 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def durations(column: Column) -> Column:
-    """With seconds for periods written as `PT1M12.5S`."""
+    """With seconds for periods written as `PT1M12.5S`, or else with its heading's unit."""
 
     def seconds(text: str) -> str:
         if not (match := _PERIOD.fullmatch(text.strip())):
@@ -127,7 +137,7 @@ def durations(column: Column) -> Column:
         return f"{3600 * hours + 60 * minutes + rest:.3f}"
 
     if not any(text.startswith("PT") for text in column.values):
-        return column
+        return replace(column, unit=column.unit or unit_of(phrase(column.name).rpartition(" ")[2]))
     return replace(column.rewritten(seconds), unit="seconds")
 
 
@@ -143,6 +153,12 @@ def overruled(points: Column, by_hand: Sequence[Column]) -> Column:
     for column in by_hand:
         points = where(~np.isnan(numbers_in(column))[column.codes], column, points)
     return points
+
+
+def outnumber(others: Iterable[Column], items: int) -> bool:
+    """Whether so many other columns hold codes that they are the items, and these are summaries."""
+    coded = sum(column.family in ("score", "letter", "number") for column in others)
+    return coded > max(items, MOST_DESCRIBING)
 
 
 def id_column(columns: Sequence[Column]) -> Column | None:

@@ -13,6 +13,7 @@ from speeddash.reading.exports.parts import (
     has_fractions,
     largest,
     numbers_in,
+    outnumber,
     phrase,
     possible,
 )
@@ -37,13 +38,12 @@ def scores_out_of(table: Table) -> Table | None:
     found = {column: own for column in table.columns if (own := _scored(column))}
     scored = list(found.values())
     totals = {column for place, column in enumerate(found) if _is_total(scored, place)}
-    maxima = [own.out_of for column, own in found.items() if column not in totals]
-    # Headings such as `Question 3/40` count the items.
-    if len(maxima) < limits.MIN_ITEMS or set(maxima) == {len(maxima)}:
+    items = [own for column, own in found.items() if column not in totals]
+    # If hardly anyone earns them, the numbers in headings such as `Maths/12` are no maxima.
+    earned_in_full = sum(largest(own) == own.out_of for own in items)
+    if len(items) < limits.MIN_ITEMS or earned_in_full < len(items) / 2:
         return None
-    if sum(column.family == "score" for column in table.columns if column not in found) > len(
-        found
-    ):
+    if outnumber((column for column in table.columns if column not in found), len(items)):
         return None
     columns = [
         certain(column, "ignore", "It is a total.")

@@ -40,6 +40,15 @@ def the_same_headings_again(a):
     return [*about, ("EarnedPoints", a.points), ("Status", "Graded")]
 
 
+def the_maximum_between_answer_and_points(a):
+    about = [("Question", a.question), ("Answer", a.text), ("Max score", a.worth)]
+    return [*about, ("Score", a.points), ("Duration (ms)", 1000 * a.seconds)]
+
+
+def points_before_the_answer(a):
+    return [("Score", a.points), ("Response", a.text)]
+
+
 def numbered_places(a):
     by_hand = a.points if a.id < "u010" else ""
     parts = {
@@ -84,8 +93,12 @@ def the_maximum_in_the_cell(a):
     [
         *(points_under_their_maximum, labels_before_the_question, labels_in_another_language),
         *(fractions_after_the_question, the_same_headings_again, numbered_places),
-        *(variables_after_the_item, a_status_and_no_answer),
-        *(the_maximum_in_the_heading, the_maximum_in_the_cell),
+        *(points_before_the_answer, variables_after_the_item, a_status_and_no_answer),
+        *(
+            the_maximum_between_answer_and_points,
+            the_maximum_in_the_heading,
+            the_maximum_in_the_cell,
+        ),
     ],
 )
 @pytest.mark.parametrize("saved_as", ["text", "titled", "frame"])
@@ -97,7 +110,7 @@ def test_groups_of_columns(saved, cells, saved_as):
         "titled": lambda: saved(f"Spring quiz\n\n{text}\nExported on 3 May by the registry\n"),
         "frame": lambda: pd.read_csv(io.StringIO(text), keep_default_na=False),
     }[saved_as]()
-    check(read(source), people, timed=cells in (variables_after_the_item, a_status_and_no_answer))
+    check(read(source), people, timed="duration" in text.lower())
 
 
 def test_places_at_which_examinees_met_different_items(saved):
@@ -114,6 +127,12 @@ def test_an_answer_beside_the_right_one(saved):
 
     people = sitting()
     check(read(saved(wide(people, cells))), people, worth=False)
+
+
+def test_yes_or_no_beside_each_answer(saved):
+    people = sitting()
+    text = wide(people, lambda a: [(a.question, a.text), ("Correct?", "Yes" if a.points else "No")])
+    check(read(saved(text)), people, worth=False)
 
 
 def test_a_question_without_points_is_no_item(saved):

@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from speeddash.figures.theme import Theme, escape
+from speeddash.memo import remembered
 from speeddash.reading.preview import STATES, cell_states, map_rows, state_counts
 from speeddash.responses import Responses
 from speeddash.web.parts.cards import graph
@@ -25,6 +26,8 @@ LOOKS = {
 """Each of `STATES`, in the legend's order: its sign, and its colours on light and on dark."""
 USUAL = ("right", "wrong", "omitted", "not reached")
 """The legends name these even if no cell has them."""
+
+_counts = remembered(state_counts)
 
 
 def raw(first_rows: pd.DataFrame | None) -> Component | None:
@@ -85,7 +88,7 @@ def response_map(data: Responses, theme: Theme) -> Component | None:
             "showgrid": False,
         },
     )
-    counts = state_counts(data)
+    counts = _counts(data)
     legend = [
         html.Li(
             [
