@@ -12,16 +12,7 @@
     { rootMargin: "100px" },
   );
 
-  // A first surface takes far longer than the next, so one is drawn unseen while a verdict is read.
-  const READING = 2000;
-  const SURFACE = { type: "surface", z: [[0, 1], [1, 0]] };
-  const warm = () => window.Plotly?.newPlot(document.createElement("div"), [SURFACE]).then(Plotly.purge);
-  let warmed;
-
-  function watch() {
-    for (const place of document.querySelectorAll(".place:empty")) inSight.observe(place);
-    warmed ||= document.querySelector(".condition:is(.good, .bad, .unsure)") && setTimeout(warm, READING);
-  }
+  const watch = () => document.querySelectorAll(".place:empty").forEach((place) => inSight.observe(place));
   new MutationObserver(watch).observe(document.body, { childList: true, subtree: true });
 
   addEventListener("click", ({ target }) => {

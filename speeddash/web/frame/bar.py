@@ -70,7 +70,9 @@ def _shown(page: Page, groups: Groups) -> Component | None:
     styles = page.display.theme.styles(groups, _apart(page))
     if len(styles) < 2:
         return None
-    options = {name: [swatch(style.color), html.Span(name)] for name, style in styles.items()}
+    options = {
+        name: [swatch(style.color), html.Span(name, title=name)] for name, style in styles.items()
+    }
     shown = [name for name in styles if name not in page.display.hidden] or list(styles)
     # Dash never redraws a label made of components, so other labels make another control.
     identity = " ".join(name + style.color for name, style in styles.items())

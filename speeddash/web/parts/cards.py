@@ -75,16 +75,20 @@ def card(page: Page, finding: Finding, controls: Component | None = None) -> Com
 
 def beneath(finding: Finding) -> list[Component]:
     """What goes with a finding's sentence: its detail, what it covers, and its warnings."""
-    detail = " ".join(filter(None, [finding.detail, finding.scope]))
     warnings = [notice(text, "warning") for text in finding.warnings]
-    return [html.P(detail, className="detail"), *warnings]
+    return [detail(finding.detail, finding.scope), *warnings]
+
+
+def detail(text: str, scope: str) -> Component:
+    """The lines beneath a headline, which begin with what it covers."""
+    return html.P([html.Strong(f"{scope} ") if scope else None, text or None], className="detail")
 
 
 def graph(figure: Figure, key: str, label: str = "", fills: bool = False) -> Component:
     """A chart of the figure's own height, or one that `fills` its box."""
     drawn = figure.to_dict()
     height = drawn["layout"].pop("height", None)
-    # A constant revision keeps the camera and the zoom across updates.
+    # A constant revision keeps the zoom across updates.
     drawn["layout"].setdefault("uirevision", key)
     chart = dcc.Graph(f"chart-{key}", figure=drawn, config=config(key), responsive=True)  # type: ignore[arg-type]
     style = {"height": None if fills else height}

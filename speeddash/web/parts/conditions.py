@@ -65,7 +65,8 @@ def _line(
     row: Row, text: str, colors: dict[str, str], scales: list[float], lost: bool, review: Review
 ) -> Component:
     dot = swatch(colors[row.label]) if len(colors) > 1 and row.label in colors else None
-    name = html.Span([dot, text], className="name" + " long" * (len(text) > ONE_LINE))
+    size = "name long" if len(text) > ONE_LINE else "name"
+    name = html.Span([dot, html.Span(text)], className=size, title=text)
     badge = html.Span(marked(SYMBOLS[row.outcome], row.outcome.capitalize()), className="badge")
     cells = [
         html.Th([name, html.Small(f"{row.n:,} examinees")], scope="row"),
@@ -82,7 +83,9 @@ def _meter(check: Check, scale: float, bands: bool) -> Component:
     marks = {"at": check.affected, "low": low, "high": high, "most": check.tolerance}
     style = {f"--{name}": f"{value / scale:.1%}" for name, value in marks.items()}
     interval = check.interval if bands else ""
-    parts = [html.Strong(check.estimate), html.I(style=style), html.Small(interval)]
+    *words, figure = check.estimate.split()
+    estimate = html.Strong([*(html.Span(f"{word} ") for word in words), figure])
+    parts = [estimate, html.I(style=style), html.Small(interval)]
     return html.Td(
         html.Div(parts, className="meter"), title=interval and f"95% interval {interval}"
     )

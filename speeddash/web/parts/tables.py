@@ -100,7 +100,9 @@ def height(rows: int) -> int:
 
 def _column(index: int, name: str, text: list[str], numeric: bool) -> dict[str, Any]:
     longest = max(map(len, text), default=0)
-    letters = max(min(longest, LONGEST_LINE), len(name) / 2 + 2, *map(len, name.split()))
+    # A heading wraps between its words, which are bold and may be in capitals.
+    words = (len(word) * (1.3 if word.isupper() else 1.05) for word in name.split())
+    letters = max(min(longest, LONGEST_LINE), len(name) / 2 + 2, *words)
     width = round(letters * LETTER_WIDTH + CELL_PADDING)
     column = {"headerName": name, "field": f"rank{index}", "minWidth": width, "flex": width}
     column["valueFormatter"] = {"function": f"params.data.text{index}"}

@@ -9,7 +9,7 @@ from speeddash.findings.deck import SIMULATED, Deck, Slide, order, slide
 from speeddash.findings.verdict.rows import rows
 from speeddash.memo import remembered
 from speeddash.report.printed import undecided
-from speeddash.web.parts.cards import graph
+from speeddash.web.parts.cards import detail, graph
 from speeddash.web.parts.components import icon, named, notice
 from speeddash.web.parts.conditions import conditions
 from speeddash.web.parts.controls import go
@@ -45,8 +45,8 @@ def render(page: Page) -> tuple[Component, int]:
 
 
 def _head(shown: Slide) -> Component:
-    detail = html.P(" ".join(filter(None, [shown.detail, shown.scope])), className="detail")
-    return html.Header([html.P(shown.topic, className="eyebrow"), html.H1(shown.headline), detail])
+    topic, headline = html.P(shown.topic, className="eyebrow"), html.H1(shown.headline)
+    return html.Header([topic, headline, detail(shown.detail, shown.scope)])
 
 
 def _body(page: Page, shown: Slide) -> Component | None:

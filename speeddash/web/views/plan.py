@@ -26,6 +26,7 @@ def render(page: Page) -> list[Component]:
     controls = toolbar(*_minutes(chosen), _items(page, chosen[page.part.section]), reset)
     # Above the sentence, whose length would otherwise move a slider from under the pointer.
     question, *cards = answers(page)
+    cards.sort(key=lambda card: getattr(card, "id", "") != "card-plan-sections")
     return [question, html.Div(controls, className="panel planning"), *cards]
 
 
