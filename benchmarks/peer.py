@@ -9,30 +9,34 @@ import time
 import numpy as np
 
 
-def mirt(scores):
+def mirt(study):
     import mirt
 
-    return mirt.fit_mirt(scores.astype(int), "2PL", compute_standard_errors=False).log_likelihood
+    scores = study["scores"].astype(int)
+    return mirt.fit_mirt(scores, "2PL", compute_standard_errors=False).log_likelihood
 
 
-def girth(scores):
+def girth(study):
     import girth
 
-    girth.twopl_mml(scores.astype(int).T)
+    girth.twopl_mml(study["scores"].astype(int).T)
     return np.nan
 
 
-def ours(model, errors=False):
-    def fit(scores):
+def ours(model, verdict=False):
+    def fit(study):
         import pandas as pd
 
         import speeddash
+        from speeddash.review.verdict import verdicts
 
-        data = speeddash.read(pd.DataFrame(scores))
-        review = speeddash.analyze(data, model, options=5, minutes=30, intervals=False)
+        table = pd.DataFrame(study["scores"]).add_prefix("Q")
+        if model == "timed":
+            table = table.join(pd.DataFrame(study["seconds"], columns=table.columns + "_seconds"))
+        given = {"options": 4, "minutes": float(study["minutes"]), "intervals": verdict}
+        review = speeddash.analyze(speeddash.read(table), model, **given)
         assert review.converged
-        assert len(review.curve)
-        assert not errors or len(review.items)
+        assert len(verdicts(review) if verdict else review.curve)
         return review.summary["loglik"]
 
     return fit
@@ -40,14 +44,14 @@ def ours(model, errors=False):
 
 TOOLS = {"mirt": mirt, "girth": girth}
 TOOLS |= {model: ours(model) for model in ("irt", "hybrid", "time-limit")}
-TOOLS |= {f"{model}+errors": ours(model, errors=True) for model in ("irt", "hybrid")}
+TOOLS |= {f"{model}+verdict": ours(model, verdict=True) for model in ("hybrid", "timed")}
 
 if __name__ == "__main__":
-    tool, scores = TOOLS[sys.argv[1]], np.load(sys.argv[2])
-    tool(scores[:300, :30])
+    tool, study = TOOLS[sys.argv[1]], dict(np.load(sys.argv[2]))
+    tool({name: values[:1000] if values.ndim else values for name, values in study.items()})
     times = []
-    while sum(times) < 2 and len(times) < 7:
+    while sum(times) < 2 and len(times) < 5:
         begin = time.perf_counter()
-        loglik = tool(scores)
+        loglik = tool(study)
         times.append(time.perf_counter() - begin)
     print(np.median(times), loglik)

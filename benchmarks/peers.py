@@ -1,8 +1,10 @@
 """Time speeddash beside its peers, on fresh data: python -m benchmarks.peers
 
-Each tool runs in a process of its own, from a score matrix in memory to its point estimates. The
-peers are no dependency: install PyPI's mirt and girth, and R's mirt, TAM and psychotools, and name
-their interpreters with --python and --rscript. Memory is that of the whole process, on Unix.
+Each tool runs in a process of its own, from a score matrix in memory. A peer gives the point
+estimates of a plain 2PL. Every peer runs on the first draw of a size, and on the others only those
+within reach of the fastest. Figures are medians over the draws. The peers are no dependency:
+install PyPI's mirt and girth, and R's mirt, TAM and psychotools, and name their interpreters with
+--python and --rscript. Memory is that of the whole process, on Unix.
 """
 
 import argparse
@@ -15,66 +17,98 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.tables import print_table
-from speeddash.simulation.hybrid import draw_items, gradual, simulate
+from speeddash.simulation import clock
 from speeddash.simulation.time_limit import two_limits_frame
 
 HERE = Path(__file__).parent
-SIZES = ["1323x47", "20000x60", "100000x60"]
+SIZES = ["1323x47", "20000x60", "100000x60", "20000x170"]
+PEERS = ["PyPI mirt", "PyPI girth", "R mirt", "R TAM"]
+OURS = [f"speeddash {tool}" for tool in ("irt", "hybrid", "hybrid+verdict", "timed+verdict")]
+REACH = 3
+"""A peer that took this many times as long as the fastest is not run again."""
 MEASURED = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 """A child's peak memory starts at its parent's, so a small process stands between."""
 
 
-def run(commands):
-    """Seconds, log-likelihood and megabytes, from the first of the commands that works."""
-    for command in commands:
-        done = subprocess.run([sys.executable, "-c", MEASURED, *command], capture_output=True)
-        if done.returncode == 0:
-            seconds, loglik, peak = map(float, done.stdout.split()[-3:])
-            return seconds, loglik, peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return np.nan, np.nan, np.nan
+def run(name, args, folder):
+    """Seconds, log-likelihood and megabytes."""
+    source, tool = name.split()
+    python = sys.executable if source == "speeddash" else args.python
+    command = [python, HERE / "peer.py", tool, folder / "study.npz"]
+    if source == "R":
+        command = [args.rscript, HERE / "peers.R", tool, folder / "scores.csv"]
+    done = subprocess.run(
+        [sys.executable, "-c", MEASURED, *command], stdout=subprocess.PIPE, check=True
+    )
+    seconds, loglik, peak = map(float, done.stdout.split()[-3:])
+    return seconds, loglik, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def race(scores, tools, args, folder):
-    np.save(folder / "scores.npy", scores)
-    pd.DataFrame(scores).to_csv(folder / "scores.csv", index=False, float_format="%d")
-    results = {}
-    for name in tools:
-        source, tool = name.split()
-        pythons = [sys.executable] if source == "speeddash" else args.python
-        python = [[each, HERE / "peer.py", tool, folder / "scores.npy"] for each in pythons]
-        r = [[each, HERE / "peers.R", tool, folder / "scores.csv"] for each in args.rscript]
-        results[name] = run(r if source == "R" else python)
-    return results
+def guessers(size, seed):
+    """30% need more time than they have. A blank is wrong, since not every peer takes one."""
+    examinees, items = map(int, size.split("x"))
+    sitting = clock.simulate(seed=seed, examinees=examinees, items=items, habits="guess", short=0.3)
+    return {
+        "scores": np.nan_to_num(sitting.scores),
+        "seconds": sitting.seconds,
+        "minutes": sitting.minutes,
+    }
 
 
-def rows(size, results):
-    fastest = np.nanmin([r[0] for name, r in results.items() if "speeddash" not in name] + [np.inf])
-    for name, (seconds, loglik, memory) in results.items():
-        ratio = f"{fastest / seconds:.1f}" if "speeddash" in name else ""
-        yield size, name, seconds, ratio, f"{loglik:.1f}", f"{memory:.0f}"
+def few_finish(seed):
+    return {
+        "scores": two_limits_frame(20_000, 60, seed).iloc[:, -60:].to_numpy(float),
+        "minutes": 30,
+    }
+
+
+def race(label, studies, peers, ours, args, folder):
+    results = []
+    for study in studies:
+        np.savez(folder / "study.npz", **study)
+        pd.DataFrame(study["scores"]).to_csv(folder / "scores.csv", index=False, float_format="%d")
+        times = {name: run(name, args, folder) for name in peers + ours}
+        fastest = min(times[name][0] for name in peers)
+        best = np.nanmax([times[name][1] for name in times if name in (*peers, "speeddash irt")])
+        for name, (seconds, loglik, memory) in times.items():
+            results.append((name, seconds, fastest / seconds, best - loglik, memory))
+        peers = [name for name in peers if times[name][0] < REACH * fastest]
+    for name, own in pd.DataFrame(results).groupby(0, sort=False):
+        seconds, ratio, short, memory = own.iloc[:, 1:].median()
+        ratios = f"{ratio:.1f} ({own[2].min():.1f} to {own[2].max():.1f})" if name in ours else ""
+        comparable = not ("hybrid" in name or "timed" in name or np.isnan(short))
+        yield (
+            label,
+            name,
+            len(own),
+            seconds,
+            ratios,
+            f"{abs(short):.1f}" * comparable,
+            round(memory),
+        )
 
 
 def table(args, folder):
-    yield "Data", "Tool", "Seconds", "Times the fastest peer", "Log-likelihood", "Peak MB"
-    rng = np.random.default_rng(args.seed)
-    peers = ["PyPI mirt", "PyPI girth", "R mirt", "R TAM"]
-    ours = [f"speeddash {tool}" for tool in ("irt", "irt+errors", "hybrid", "hybrid+errors")]
+    figures = "Seconds", "Times the fastest peer", "Log-likelihood short of the best", "Peak MB"
+    yield "Data", "Tool", "Draws", *figures
+    seeds = np.random.default_rng(args.seed).integers(2**31, size=args.draws).tolist()
     for size in args.sizes:
-        examinees, items = map(int, size.split("x"))
-        study = simulate(rng, examinees, draw_items(rng, items), gradual(items, 0.3), floor=0.1)
-        yield from rows(size, race(study.scores, peers + ours, args, folder))
-    timed = two_limits_frame(20_000, 60, rng.integers(2**31)).iloc[:, -60:].to_numpy(float)
-    tools = ["R psychotools", "speeddash time-limit"]
-    yield from rows("20000x60, few finish", race(timed, tools, args, folder))
+        yield from race(
+            size, (guessers(size, seed) for seed in seeds), args.peers, OURS, args, folder
+        )
+    tools = ["R psychotools"], ["speeddash time-limit"]
+    yield from race("20000x60, few finish", map(few_finish, seeds), *tools, args, folder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--python", nargs="+", default=[sys.executable])
-    parser.add_argument("--rscript", nargs="+", default=["Rscript"])
+    parser.add_argument("--python", default=sys.executable)
+    parser.add_argument("--rscript", default="Rscript")
     parser.add_argument("--sizes", nargs="*", default=SIZES)
+    parser.add_argument("--peers", nargs="+", default=PEERS, choices=PEERS)
+    parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--seed", type=int)
     with tempfile.TemporaryDirectory() as folder:
         print_table(table(parser.parse_args(), Path(folder)))
