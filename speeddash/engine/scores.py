@@ -1,6 +1,7 @@
 """Each examinee's own gradient of the log-likelihood: their score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from typing import TypeVar
 
 import numpy as np
@@ -19,7 +20,9 @@ _DEGREE = 2
 normal distributions, and close for a hazard."""
 
 
-def each_score(state: State, ties: Ints, use: Callable[[Block, Floats], Result]) -> list[Result]:
+def each_score(
+    state: State, ties: Ints, use: Callable[[Block, Floats], Result]
+) -> Iterator[Result]:
     """`use` of each block and its examinees' unweighted scores, (examinees, columns + own).
 
     `ties` gives each shared parameter's column, or -1 for none; parameters in one column move
@@ -52,8 +55,9 @@ def each_score(state: State, ties: Ints, use: Callable[[Block, Floats], Result])
             shared[:, target] += rest[:, index]
         return use(block, np.hstack([shared[:, :width], rest[:, len(both) :]]))
 
-    results = in_threads(lambda blocks: [run(block) for block in blocks], tasks(design))
-    return [result for task in results for result in task]
+    # A few blocks at a time, so that a large study's results are never all in memory.
+    for blocks in zip_longest(*tasks(design)):
+        yield from in_threads(run, [block for block in blocks if block])
 
 
 def _population_derivatives(state: State, basis: Floats) -> tuple[Floats, Floats]:

@@ -20,4 +20,4 @@ def warm_up() -> None:
     sample = Sample(read(study.frame()), Settings())
     fit = estimate(Spec(floors=True, switching=Hazard()), sample).fit
     state = restore(replicate(lay_out(sample, None), fit, rng), fit)
-    each_score(state, np.arange(state.model.shared.size), lambda block, scores: None)
+    next(each_score(state, np.arange(state.model.shared.size), lambda block, scores: None))
