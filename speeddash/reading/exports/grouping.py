@@ -118,8 +118,8 @@ def _answer_offset(columns: Sequence[Column], places: Sequence[int], period: int
     for back in range(1, period):
         heading = columns[places[1] - back].name
         if part_of(heading) not in BETWEEN:
-            repeats = heading == columns[places[2] - back].name
-            if back <= places[0] and (not repeats or _same_part(columns, places, back)):
+            named = part_of(heading) == "answer"
+            if back <= places[0] and (not named or _same_part(columns, places, back)):
                 return back
             return back - period if places[-1] - back + period < len(columns) else None
     return None
