@@ -1,5 +1,6 @@
 """What the page and the workers ask for: a study's responses, and its review."""
 
+import gc
 import hashlib
 import io
 import json
@@ -31,8 +32,8 @@ from speeddash.storage.study import Study, named_after
 STAGES = 3
 """Of a fit: estimates, intervals and item fit."""
 
-MEMORY = 64_000_000
-"""About how many responses a process keeps read, and how many it keeps reviewed."""
+MEMORY = 12_000_000
+"""About how many responses a process keeps read, and reviewed. Each takes some 15 bytes."""
 
 
 class Fitted(NamedTuple):
@@ -110,9 +111,12 @@ class Store(Studies):
         if known.stages < STAGES:
             results = self.fits.get(self.fit_key(study, settings)) or ()
             if len(results) > known.stages:
-                known = Fitted(len(results), assemble(self.responses(study), settings, *results))
+                data = self.responses(study)
+                known = Fitted(len(results), assemble(data, settings, *results))
                 with self._memory:
                     self._fitted[key] = known
+                if _size(data) > MEMORY // 8:
+                    gc.collect()  # The reviews that made way for it refer to themselves.
         return known
 
     def fit_key(self, study: Study, settings: Settings) -> str:
@@ -175,5 +179,5 @@ def example_file(key: str) -> bytes:
 
 
 def _size(data: Responses | None) -> int:
-    """Such that from 2 large to 32 small results are kept."""
-    return min(max(0 if data is None else data.status.size, MEMORY // 32), MEMORY // 2)
+    """Such that from one very large to 32 small results are kept, and always a few small ones."""
+    return min(max(0 if data is None else data.status.size, MEMORY // 32), MEMORY * 2 // 3)

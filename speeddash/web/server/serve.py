@@ -1,7 +1,9 @@
 """Running the server, or a worker, until Ctrl-C."""
 
+import ctypes
 import errno
 import gc
+import platform
 import signal
 import socket
 import threading
@@ -11,6 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+import pyarrow
 import waitress
 
 from speeddash.errors import InputError
@@ -27,10 +30,12 @@ from speeddash.web.server.upload import MAX_REQUEST
 FIRST_PAGE = 1.0
 """Seconds for which the first page has the processor, before the workers begin to load."""
 _EVERY_ADDRESS = ("0.0.0.0", "::")
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def serve(config: Config, browser: bool) -> None:
     start_logging()
+    _return_freed_memory()
     listener = _listen(config)
     workers: Workers = _redis_queue(config) if config.redis_url else Pool(config)
     with _using_data_folder(config):
@@ -85,6 +90,14 @@ def work(config: Config) -> None:
         manager.make_job_fn(function)
     print(f"speeddash is running {config.workers} workers (Ctrl-C stops them).", flush=True)
     queue.answer_calls(manager.given)
+
+
+def _return_freed_memory() -> None:
+    """Left alone, the allocators keep for every thread the most that it has ever needed."""
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 def _start(workers: Workers) -> None:
