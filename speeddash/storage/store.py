@@ -115,8 +115,7 @@ class Store(Studies):
                 known = Fitted(len(results), assemble(data, settings, *results))
                 with self._memory:
                     self._fitted[key] = known
-                if _size(data) > MEMORY // 8:
-                    gc.collect()  # The reviews that made way for it refer to themselves.
+                _free_what_made_way(data)
         return known
 
     def fit_key(self, study: Study, settings: Settings) -> str:
@@ -143,8 +142,9 @@ class Store(Studies):
     def _known(self, study: Study) -> Read | None:
         with self._memory:
             read = self._readings.get((study.id, study.revision))
-        read = read or readings.kept(self.home(study.id), study.revision)
-        return read and self._remember(study, read)
+        if read is None and (read := readings.kept(self.home(study.id), study.revision)):
+            return self._remember(study, read)
+        return read
 
     def _read(self, study: Study) -> Read:
         read = readings.read(self.paths(study), study.choices)
@@ -155,7 +155,9 @@ class Store(Studies):
         """Earlier revisions make way for it."""
         self._forget(lambda key: key[0] == study.id and key[1] < study.revision)
         with self._memory:
-            return self._readings.setdefault((study.id, study.revision), read)
+            read = self._readings.setdefault((study.id, study.revision), read)
+        _free_what_made_way(read.responses)
+        return read
 
     def _forget(self, unwanted: Callable[[tuple], bool]) -> None:
         with self._memory:
@@ -176,6 +178,12 @@ def _described(study: Study, read: Read) -> Study:
 @cache
 def example_file(key: str) -> bytes:
     return EXAMPLES[key].csv()
+
+
+def _free_what_made_way(data: Responses | None) -> None:
+    """Reviews and responses refer to themselves, and the collector is blind to their size."""
+    if _size(data) > MEMORY // 16:
+        gc.collect()
 
 
 def _size(data: Responses | None) -> int:
