@@ -64,8 +64,10 @@ def test_runs_and_positions_follow_each_examinees_own_form():
     assert second["item"].tolist() == [f"Q{number}" for number in range(16, 0, -1)]
 
 
-def test_an_excluded_item_is_no_error():
-    data = responses([[1, 1, 1, 0], [1, 0, 1, np.nan]] * 15)
-    data = replace(data, items=data.items.assign(included=[False, True, True, True]))
-    row = indices(speeddash.analyze(data, "time-limit", minutes=10, intervals=False)).iloc[0]
-    assert (row["stafford"], row["not_reached"]) == pytest.approx((1 / 3, 1 / 6))
+def test_the_right_answers_to_an_excluded_item_are_no_errors():
+    rng = np.random.default_rng(0)
+    scores = stopping(rng, rng.integers(6, 21, 200), 20)
+    data = responses(scores)
+    data = replace(data, items=data.items.assign(included=np.arange(20) > 0))
+    row = indices(speeddash.analyze(data, "irt", intervals=False)).iloc[0]
+    assert row["stafford"] == pytest.approx(np.isnan(scores).sum() / (scores[:, 1:] != 1).sum())

@@ -11,7 +11,6 @@ first axis of *rows*: the estimate, and then one row for each draw.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -27,10 +26,6 @@ DRIFT = 0.2
 TYPICAL_SLOPE, SLOPE_SD = 4.0, 0.5
 """Of the probit share on log position, which is 1 over the SD of log pace; and the SD of its log.
 Paces are taken to have an SD of 25%, and within 9% to 67%."""
-TAIL = 0.85
-"""The rise of a curve from this share of the form on shows how it would go on past the end."""
-BACKGROUND = 0.02
-"""A rise this small may be those who stop for other reasons, however many examinees show it."""
 COMPARED_AT = np.array([0.7, 0.8, 0.9, 1.0])
 """The shares of the form at which two curves are matched."""
 GAINS = np.linspace(0, 1.6, 33)
@@ -62,16 +57,6 @@ class Condition:
     def time_per_item(self) -> float:
         return self.minutes / self.items
 
-    @cached_property
-    def tail_trust(self) -> float:
-        """The weight of the tail's own slope against the typical one.
-
-        The log of a slope seen in m examinees has a variance of 1 / m.
-        """
-        start, end = self.at(np.array([[TAIL, 1.0]]))[0]
-        rise = max(end - start, _TINY)
-        return float(rise / (rise + BACKGROUND + 1 / (self.n * SLOPE_SD**2)))
-
     def at(self, share: Floats) -> Floats:
         """The curve at (rows or 1, places) shares of the form; level past its end."""
         position = np.minimum(share, 1) * self.items
@@ -83,15 +68,12 @@ class Condition:
     def extended(self, share: Floats, shock: Floats) -> Floats:
         """Like `at`, and rising past the end, where the finishers' spare time runs out.
 
-        Nobody saw that time. The curve goes on as a lognormal one, at the slope of its own tail
-        as far as there is a tail, and `shock` (rows, 1) spreads the slope.
+        Nobody saw that time. The curve goes on as a lognormal one, whose slope `shock` (rows, 1)
+        spreads.
         """
-        half_a_person, trust = 0.5 / self.n, self.tail_trust
-        ends = np.clip(self.at(np.array([[TAIL, 1.0]])), half_a_person, 1 - half_a_person)
-        start, end = np.hsplit(ndtri(ends), 2)
-        ratio = np.maximum((start - end) / np.log(TAIL) / TYPICAL_SLOPE, _TINY)
-        seen = np.clip(np.log(ratio), -3 * SLOPE_SD, 3 * SLOPE_SD)
-        slope = TYPICAL_SLOPE * np.exp(trust * seen + np.sqrt(1 - trust) * SLOPE_SD * shock)
+        half_a_person = 0.5 / self.n
+        end = ndtri(np.clip(self.curve[:, -1:], half_a_person, 1 - half_a_person))
+        slope = TYPICAL_SLOPE * np.exp(SLOPE_SD * shock)
         return self.at(share) + ndtr(end + slope * np.log(np.maximum(share, 1))) - ndtr(end)
 
 
@@ -126,15 +108,15 @@ class Projection:
         """The estimate and its 95% limits at one share of the form, for each of `minutes`.
 
         A condition counts by its examinees over its squared distance, so a tested one gives its own
-        figure. One whose curve must be extended counts only as far as it has a tail to go by.
+        figure. One whose curve must be extended counts only by those who ran out in it.
         """
         target = position_at(share, items) / items
-        facts = [(c.minutes, c.items, c.n, c.tail_trust) for c in self.conditions]
-        sat, length, n, trust = np.array(facts).T[..., None]
+        facts = [(c.minutes, c.items, c.n, c.curve[0, -1]) for c in self.conditions]
+        sat, length, n, out = np.array(facts).T[..., None]
         more_time, more_items = np.log(minutes / sat), np.log(items / length)
         distance = np.hypot(more_time, more_items)
         extended = np.log(target) + more_items > more_time
-        weight = n * np.where(extended, trust, 1) / (distance + _TINY) ** 2
+        weight = np.where(extended, n * out + 1, n) / (distance + _TINY) ** 2
         weight /= weight.sum(axis=0)
 
         drift, tail, misfit = self.shocks
