@@ -39,6 +39,7 @@ def design(review: Review, display: Display) -> Finding:
         sentence += f", in {groups} groups"
     unused = ["Minutes"] * (not any(table["Minutes"])) + ["Section"] * (len(sections) == 1)
     unused += [] if review.data.item_names else ["Items", "Mean score"]
+    unused += ["Condition"] * (len(sections) > 1 and not display.columns(review))
     return Finding(
         key="design",
         title="Design",

@@ -88,11 +88,18 @@ def test_a_held_out_limit_is_covered():
     assert np.mean(covered) >= 0.85
 
 
-def test_the_shortest_limit_is_decided_by_the_band():
-    review = review_of(50, 60, n=1000, model="hybrid")
+@pytest.fixture(scope="module")
+def two_limits():
+    groups = Group("44 min", time=0.88), Group("50 min")
+    return simulate(examinees=3000, minutes=50, groups=groups)
+
+
+def test_the_shortest_limit_is_decided_by_the_band(two_limits):
+    review = speeddash.analyze(two_limits.responses(), by="group")
     found = plan(review)
     outcomes = {option.minutes: option.outcome for option in found.line}
-    assert 59 <= found.likely <= found.shortest <= 70
+    assert 50 < found.likely < found.shortest
+    assert two_limits.under(found.likely).affected("50 min")[-1] == pytest.approx(0.18, abs=0.05)
     assert (outcomes[found.shortest - 1], outcomes[found.shortest]) == (UNSURE, MEETS)
     assert plan(review, items=36).shortest < found.shortest
     assert plan(review, tolerance=Tolerance(0, 0)).shortest is None
@@ -125,19 +132,18 @@ def test_answers_alone_clear_no_limit_shorter_than_any_tested():
 
 def test_a_limit_is_cleared_only_for_the_group_that_fares_worst():
     groups = (*(Group(f"quick {n}", speed=0.6) for n in range(4)), Group("slow"))
-    sitting = simulate(examinees=3000, short=0.08, groups=groups)
-    review = speeddash.analyze(sitting.responses(), by="group", minutes=sitting.minutes)
+    sitting = simulate(examinees=1500, short=0.08, groups=groups)
+    review = speeddash.analyze(sitting.responses(times=True), by="group", minutes=sitting.minutes)
     found = plan(review)
-    looks_fine = [one for one in found.line if all(c.outcome == MEETS for c in one.checks)]
-    too_short = [one for one in looks_fine if sitting.under(one.minutes).affected("slow")[-1] > 0.2]
-    assert too_short
-    assert MEETS not in {one.outcome for one in too_short}
+    assert {check.outcome for check in found.chosen.checks} == {MEETS}
+    assert found.outcome == plan(review, by=()).outcome == FAILS
+    assert sitting.under(found.shortest).affected("slow")[-1] < 0.2
 
 
-def test_only_a_model_that_counts_guessing_can_meet_the_tolerance():
-    blanks, hybrid = review_of(50, 60), review_of(50, 60, n=600, model="hybrid")
-    assert [plan(blanks, limit).outcome for limit in (50, 70)] == [FAILS, UNSURE]
-    assert [plan(hybrid, limit).outcome for limit in (50, 75)] == [FAILS, MEETS]
+def test_a_model_that_sees_no_guessing_clears_no_limit():
+    blanks = review_of(50, 60)
+    assert [plan(blanks, limit).outcome for limit in (50, 75)] == [FAILS, UNSURE]
+    assert {check.outcome for check in plan(blanks, 75).chosen.checks} == {MEETS}
 
 
 def test_no_conclusion_without_intervals_or_convergence():

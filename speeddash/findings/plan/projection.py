@@ -1,5 +1,7 @@
 """What another limit or length would do, and what that projection rests on."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from speeddash.conditions.curves import interval
@@ -67,10 +69,12 @@ def plan(review: Review, display: Display) -> list[Finding]:
         return [
             Finding(KEY, TITLE, sentence, pd.DataFrame(), METHOD, detail=str(error), whole=True)
         ]
+    found = found if review.data.item_names or withheld(review) else _upper_limits(found)
     timed, limit, line = review.fit.needs is not None, found.chosen.minutes, _table(found.line)
     if used := usage(review):
         line["Actually used more"] = [used_more(used, one.minutes) for one in found.line]
     name = "Projected" if timed or projection_of(review).adapts else "Projected at constant pace"
+    name = name if review.data.item_names else "At most"
     axis = f"Share who {'run out of time' if review.method.sees_guessing else 'leave blanks'}"
     finding = Finding(
         key=KEY,
@@ -88,6 +92,16 @@ def plan(review: Review, display: Display) -> list[Finding]:
         whole=True,
     )
     return [finding] if timed else [finding, _rests_on(projection_of(review), found)]
+
+
+def _upper_limits(found: Plan) -> Plan:
+    """Times alone give no estimate, so the most that can have run out stands in for it."""
+
+    def raised(option: Option) -> Option:
+        return replace(option, checks=tuple(replace(c, affected=c.high) for c in option.checks))
+
+    line, observed = (tuple(map(raised, options)) for options in (found.line, found.observed))
+    return replace(found, chosen=raised(found.chosen), line=line, observed=observed)
 
 
 def _rests_on(projection: Projection, found: Plan) -> Finding:

@@ -28,6 +28,7 @@ SETTINGS = {
 """Each setting's name, and what it means to leave it out."""
 COMPARISON = {
     "model": "Model",
+    "examinees": "Examinees",
     "loglik": "Log-likelihood",
     "parameters": "Parameters",
     "aic": "AIC",
@@ -46,7 +47,8 @@ SIDE_BY_SIDE = (
     "Lower AIC and BIC are better. Only the default HYBRID model explains where examinees stop "
     "answering, so the others are credited with the observed shares stopping at each position, at "
     "a parameter each. The likelihood ratio is twice the gain over the model extended. No "
-    "chi-square table applies to it, because no switching and no floor lie on a boundary."
+    "chi-square table applies to it, because no switching and no floor lie on a boundary. A "
+    "large study is compared on a sample."
 )
 
 
