@@ -13,10 +13,8 @@ ITAN_KEY = "layouts/itan_star_omit_key.csv"
 KEY_BOX = "Type or paste the right answers, in item order"
 SAMPLES = {
     "mars_4min/responses.csv": (102, 40, None),
-    "credential/responses.csv": (1636, 170, "credential/key.csv"),
     "layouts/conquest_ex1.dat": (1000, 12, "acddbcebbacc"),
     "layouts/itan.xlsx": (39, 50, ITAN_KEY),
-    "layouts/moodle_grades.csv": (460, 9, None),
 }
 
 

@@ -59,7 +59,7 @@ _PERSON = re.compile(
     r"(id|number|no|name|login|e ?mail( address)?)?(?<=.)"
 )
 _FRACTION = re.compile(r"(-?[\d.,]+|-+)\s*(?:/|of|out of)\s*([\d.,]+)")
-_PERIOD = re.compile(r"PT(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
+_PERIOD = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
 @lru_cache(maxsize=4096)

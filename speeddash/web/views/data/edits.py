@@ -68,9 +68,7 @@ def map_edited(
         item, field, value = cell["rowId"], cell["colId"], cell.get("value")
         text = ("yes" if value else "no") if isinstance(value, bool) else str(value or "").strip()
         if field == "section" and marks_sections:
-            choices = changed(choices, [], "sections", [item])
-            sections = {**choices.sections, **({item: text} if text else {})}
-            choices = replace(choices, sections=sections, one_clock=False)
+            choices = replace(changed(choices, text, "sections", [item]), one_clock=False)
             continue
         own = {**choices.item_edits.get(item, {}), field: text}
         edits = {**choices.item_edits, item: {name: typed for name, typed in own.items() if typed}}
