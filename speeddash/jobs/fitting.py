@@ -56,7 +56,8 @@ def _fit(set_progress: worker.SetProgress, study: Study, settings: Settings, key
     store = worker.store
     if store.fit_key(study, settings) != key:
         raise InputError("The study or the server changed while the fit waited. Run it again.")
-    data, results = store.responses(study), store.fits.get(key) or ()
+    data = store.responses(study)
+    results: tuple = store.fits.get(key) or ()
     preface = AGAIN if not results and store.was_fitted(study, key) else ""
     reported = 0.0
 

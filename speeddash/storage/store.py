@@ -42,6 +42,10 @@ class Fitted(NamedTuple):
     stages: int = 0
     review: Review | None = None
 
+    @property
+    def data(self) -> Responses | None:
+        return self.review.data if self.review else None
+
 
 class Store(Studies):
     """The studies and their fits, with the last few in memory so that a view answers at once."""
@@ -54,7 +58,7 @@ class Store(Studies):
         self.folder = folder
         self.fits = FitCache(folder, cache_mb * 1_000_000, self.exists)
         self._readings: LRUCache[tuple, Read] = LRUCache(MEMORY, lambda r: _size(r.responses))
-        self._fitted: LRUCache[tuple, Fitted] = LRUCache(MEMORY, lambda f: _size(f.review.data))
+        self._fitted: LRUCache[tuple, Fitted] = LRUCache(MEMORY, lambda f: _size(f.data))
         self._memory = threading.Lock()
         self.tidy()
         self.fits.sweep()

@@ -40,6 +40,7 @@ def test_studies_are_marked_searched_renamed_exported_deleted_and_imported(visit
         page.keyboard.press("Escape")
         rows.get_by_text("Rename").click()
         expect(tab.box("New name")).to_have_value("Frühling")
+        assert tab.box("New name").bounding_box()["width"] > 150
         assert store.study(spring.id).name == "Frühling"
         tab.type("New name", "Früh <i>pilot</i>")
         expect(rows.locator("strong").first).to_have_text("Früh <i>pilot</i>")

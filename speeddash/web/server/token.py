@@ -53,7 +53,7 @@ def install(app: Dash, config: Config) -> Callable[[], Any]:
 
     def guard() -> Any:
         if tokens.admit(request.args.get("token", "")):
-            after_this_request(remember)  # type: ignore[arg-type]
+            after_this_request(remember)
         elif not _same(request.cookies.get(cookie, ""), tokens.lasting):
             return (door(app, "locked.html") if wants_page() else {"error": LOCKED}), 401
         if "token" not in request.args or not wants_page():

@@ -11,7 +11,6 @@ from speeddash.examples import EXAMPLES, Example
 from speeddash.storage.store import Store
 from speeddash.storage.study import MAX_NAME, Damaged, Study
 from speeddash.web.parts.components import button, drop_zone, marked, menu, uploads_to
-from speeddash.web.parts.controls import field
 from speeddash.web.state.address import Address
 from speeddash.web.state.editing import editing
 from speeddash.web.state.page import navigate
@@ -97,7 +96,7 @@ def _saved(studies: list[Study | Damaged]) -> Component:
     search = dcc.Input(id="study-search", type="search", placeholder="Search by name or file")
     rows = [_study(one) if isinstance(one, Study) else _damaged(one) for one in studies]
     no_match = html.Li("No study matches.", id="no-match", className="muted", hidden=True)
-    tools = [_named("Search the studies", search), importing]
+    tools = [html.Label([html.Span("Search the studies", className="unseen"), search]), importing]
     return _section(tools, html.Ul([*rows, no_match], className="studies panel"))
 
 
@@ -115,12 +114,15 @@ def _study(study: Study) -> Component:
     ]
     about = [html.Strong(study.name), html.Span(" · ".join(filter(None, facts)), className="hint")]
     box = dcc.Input(study.name, id={"rename": study.id}, maxLength=MAX_NAME)
-    saved = {"data-study": study.id, "data-name": study.name}
-    renaming = field("New name", _named("New name", box, **saved), "Enter saves, Esc cancels.")
+    saved: dict[str, Any] = {"data-study": study.id, "data-name": study.name}
+    renaming = html.Label(
+        [html.Span("New name", className="label"), box], className="field", **saved
+    )
+    hint = html.Span("Enter saves, Esc cancels.", className="hint")
     parts = [
         html.A(about, href=f"?study={study.id}"),
         html.Span("Cannot be read yet", className="badge") if study.unreadable else None,
-        menu("Rename", renaming, kind=QUIET),
+        menu("Rename", renaming, hint, kind=QUIET),
         html.A("Export", href=f"export/{study.id}", download="", className=f"button {QUIET}"),
     ]
     return _row(study, study.name, parts)
@@ -138,8 +140,3 @@ def _row(study: Study | Damaged, name: str, parts: Sequence[Component | None]) -
     words: dict[str, Any] = {"data-words": " ".join((name, *study.files))}
     delete = menu("Delete", warning, confirm, kind=QUIET)
     return html.Li([*parts, delete], id={"saved": study.id}, **words)
-
-
-def _named(name: str, box: Component, **attributes: Any) -> Component:
-    """Dash's box takes its name for a screen reader from a label around it."""
-    return html.Label([html.Span(name, className="unseen"), box], **attributes)
