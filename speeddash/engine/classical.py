@@ -54,14 +54,14 @@ def _moments(
             if status[j, p] <= OMITTED:
                 answered += 1
                 score += credit[j, p] * step[np.uint16(order[p])]
-        each = 1 / max(answered - 1, 1)
+        each, w = 1 / max(answered - 1, 1), weight[j]
         for p in range(len(order)):
             if status[j, p] <= OMITTED:
-                item = np.uint16(order[p])
-                own = credit[j, p] * step[item]
+                item, earned = np.uint16(order[p]), credit[j, p]
+                own = earned * step[item]
                 others = (score - own) * each
-                counts[item, credit[j, p]] += weight[j]
-                sums[item, 0] += weight[j] * others
-                sums[item, 1] += weight[j] * others * others
-                sums[item, 2] += weight[j] * others * own
+                counts[item, earned] += w
+                sums[item, 0] += w * others
+                sums[item, 1] += w * others * others
+                sums[item, 2] += w * others * own
     return counts, sums.T

@@ -15,6 +15,8 @@ from speeddash.engine.posterior import summaries
 
 _PILOT, _PILOT_A_CELL, _GROWTH = 1800, 200, 4
 """A large study starts from rough fits to this many examinees, and to ever more."""
+_TOLERANCE_EACH, _TOLERANCES = 5e-7, (1e-3, 1e-2)
+"""In log-likelihood: for each examinee, and the least and most in all."""
 
 
 def calibrate(
@@ -53,11 +55,10 @@ def common_scale(model: Model, x: Floats) -> tuple[float, float]:
     return centre, np.sqrt(np.average(np.exp(2 * log_sd) + (mean - centre) ** 2, weights=weight))
 
 
-def climb(
-    model: Model, x: Floats, watch: Callable[[float], None], tolerance: float = 1e-3
-) -> tuple[State, Minimum]:
+def climb(model: Model, x: Floats, watch: Callable[[float], None]) -> tuple[State, Minimum]:
     """The best state near `x`. The last one tried is nearly always it, and has its counts."""
-    last = model.at(x)
+    last: State
+    tolerance = float(np.clip(_TOLERANCE_EACH * len(model.design.examinees), *_TOLERANCES))
 
     def objective(x: Floats) -> Point:
         nonlocal last
