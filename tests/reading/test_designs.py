@@ -49,6 +49,25 @@ def test_an_order_for_each_examinee(design, order, rows):
     assert all(len(set(own)) == 30 for own in data.orders.tolist())
 
 
+@pytest.mark.parametrize("name", ["form", "arm"])
+def test_shuffled_tests_of_two_lengths(name):
+    table = simulate(examinees=200, items=20, short=0.3, shuffled=True, seed=2).long()
+    short = pd.factorize(table["id"])[0] < 100
+    table = table.assign(**{name: np.where(short, "x", "y")})[~short | (table["position"] <= 15)]
+    table = table.dropna(subset="score").reset_index(drop=True)
+    if name == "arm":
+        with pytest.raises(Question, match="arm 'x' has an answer past position 15"):
+            read(table)
+        assert set(read(table, endings="not reached").length) == {20}
+    assert read(table, endings="not presented").length.tolist() == [15] * 100 + [20] * 100
+
+
+def test_a_small_form_that_nobody_finished_keeps_its_length():
+    sitting = simulate(examinees=200, items=20, short=0.8, shuffled=True, seed=2)
+    table = sitting.long().dropna(subset="score").reset_index(drop=True)
+    assert_alike(read(table.assign(form=pd.factorize(table["id"])[0] // 4)), sitting.responses())
+
+
 def test_rows_in_each_ones_own_order_are_asked_about():
     sitting = simulate(examinees=100, items=20, short=0.4, shuffled=True, seed=2)
     table = sitting.long().drop(columns="position")

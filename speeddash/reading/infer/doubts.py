@@ -43,7 +43,7 @@ def doubt(draft: Draft, data: Responses, found: Inferred) -> None:
     rows = rows[evenly(len(rows), SAMPLE)]
     if len(data.orders) <= MOST_FORMS and data.order != "lost":
         _ask_about_shared_gaps(draft, data, found.items, rows)
-        _doubt_shared_ending(draft, data, rows)
+    _doubt_shared_ending(draft, data, rows)
     ask_about_items(draft, data, found.people, found.keyed_by)
     propose_sections(draft, data)
     _doubt_keys(draft, found.items)

@@ -51,7 +51,7 @@ def read_item_times(
     if running is None:
         running = timing.stamps or rising > max(MOST * (rising + falling), CROWD)
     restarts = _restarts(raw) if running else ()
-    if running:
+    if running and np.isfinite(raw).any():
         people = replace(people, start=_start(draft, raw, starts, len(people.ids)))
         raw = np.concatenate(
             [np.diff(np.sort(own, axis=0), axis=0) for own in np.split(raw, restarts)]

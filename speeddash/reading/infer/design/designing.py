@@ -13,7 +13,13 @@ from speeddash.reading.apply import BLANKS
 from speeddash.reading.files.table import evenly
 from speeddash.reading.infer.design.forms import find_forms, form_columns, patterns
 from speeddash.reading.infer.design.mapping import Mapped
-from speeddash.reading.infer.design.own_orders import completed, drawn, fixed_forms, is_drawn
+from speeddash.reading.infer.design.own_orders import (
+    by_length,
+    completed,
+    drawn,
+    fixed_forms,
+    is_drawn,
+)
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.matching import form_members
 from speeddash.reading.infer.shapes.parts import cross, firsts
@@ -27,7 +33,7 @@ def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: Peo
     """Of the wanted `items`, whose codes the schema already explains."""
     layout, names = mapped.layout, [item.name for item in items]
     new = pd.Index(names).get_indexer([item.name for item in layout.items])
-    level = np.zeros(len(people.ids), dtype=np.intp)
+    level: Ints = np.zeros(len(people.ids), dtype=np.intp)
     design = layout.shown or Design.of([range(len(layout.items))], level)
     if naming := form_columns(people, draft.choices):
         level = people.columns.groupby(naming, dropna=False).ngroup().to_numpy()
@@ -37,6 +43,7 @@ def find_design(draft: Draft, mapped: Mapped, items: Sequence[Item], people: Peo
         draft.decide(order="known", order_reason="The file gives each answer's position.")
         if (fixed := fixed_forms(design, level)) is None:
             draft.note("Each examinee saw the items in their own order.")
+            level = by_length(draft, design, people, level)
             return completed(draft, design, layout.items, level).renumbered(new)
         design = _open_ended(fixed)
 

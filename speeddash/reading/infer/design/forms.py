@@ -62,6 +62,20 @@ def find_forms(
     return _without_unused_ending(draft, design, answered, items)
 
 
+def is_shorter(draft: Draft, seen: str) -> bool:
+    """Whether a group's blank ending, which could be either, is off its form."""
+    if draft.choices.endings:
+        return draft.choices.endings == "not presented"
+    raise Question(
+        f"{seen} Was their form shorter, or did they run out of time?",
+        "Set the option endings to 'not presented' or 'not reached'.",
+        {
+            "Their form was shorter": {"endings": "not presented"},
+            "They ran out of time": {"endings": "not reached"},
+        },
+    )
+
+
 def _counts(answered: Ints, rows: Bools) -> Ints:
     """(items,) how many of the examinees in `rows` answered."""
     packed = np.packbits(rows)
@@ -197,16 +211,10 @@ class _Blanks:
         reached = others.sum() / max(self.sizes[others > 0].sum(), 1)
         if not (self._is_cliff(part, order, end) or (self.sure and reached > SOME)):
             return False
-        if endings := self.draft.choices.endings:
-            return endings == "not presented"
-        raise Question(
+        return is_shorter(
+            self.draft,
             f"Nobody {self._who(part)} answered {self._span(order[end:])}, though {finishers:,} of "
-            "them answered the item before. Was their form shorter, or did they run out of time?",
-            "Set the option endings to 'not presented' or 'not reached'.",
-            {
-                "Their form was shorter": {"endings": "not presented"},
-                "They ran out of time": {"endings": "not reached"},
-            },
+            "them answered the item before.",
         )
 
     def _is_cliff(self, part: int, order: Ints, end: int) -> bool:

@@ -8,17 +8,21 @@ import pandas as pd
 from speeddash.arrays import Bools, Ints
 from speeddash.reading.apply import SKIPPED, scored_cells
 from speeddash.reading.files import limits
+from speeddash.reading.infer.design.forms import is_shorter
 from speeddash.reading.infer.draft import Draft
+from speeddash.reading.infer.shapes.parts import cross
 from speeddash.reading.infer.thresholds import (
     CROWD,
     FEW,
+    FEW_LEVELS,
+    FINISHERS,
     GLANCE,
     MOST_FORMS,
     MOST_KEYS,
     SOME,
     TAILORED,
 )
-from speeddash.reading.layout import Design, Item
+from speeddash.reading.layout import Design, Item, People
 from speeddash.reading.schema import ItemUse
 
 
@@ -53,6 +57,36 @@ def fixed_forms(shown: Design, level: Ints) -> Design | None:
         orders.append(order[order >= 0])
         waiting = waiting[member[waiting] < 0]
     return Design.of(orders, member)
+
+
+def by_length(draft: Draft, shown: Design, people: People, level: Ints) -> Ints:
+    """(examinees,) each one's form, given the `level` that the form columns name.
+
+    Rows stop at the last answer, so a form is shorter only where many stop at the same place.
+    """
+    last = pd.Series(shown.orders.shape[1] - (shown.orders[:, ::-1] >= 0).argmax(axis=1))
+
+    def cliffs(groups: Ints, least: int) -> tuple[Bools, Bools]:
+        """Whose group ends early; and whose does so with many at its end."""
+        end = last.groupby(groups).transform("max")
+        there = (last == end).groupby(groups)
+        many = (there.transform("sum") >= least) & (there.transform("mean") >= SOME)
+        return (end < last.max()).to_numpy(), ((end < last.max()) & many).to_numpy()
+
+    short, sure = cliffs(level, FINISHERS)
+    level = np.where(short & ~sure, level[last.argmax()], level)
+    for name, column in people.columns.items():
+        codes = column.cat.codes.to_numpy()
+        unexplained = cliffs(codes, CROWD)[1] & ~sure
+        if codes.max() < FEW_LEVELS and unexplained.any():
+            row = int(unexplained.argmax())
+            seen = (
+                f"Nobody with {name} '{column.iloc[row]}' has an answer past position "
+                f"{last[codes == codes[row]].max()}, though many have one there."
+            )
+            if is_shorter(draft, seen):
+                level, sure = cross(level, (codes + 1) * unexplained), sure | unexplained
+    return level
 
 
 def completed(draft: Draft, shown: Design, items: Sequence[Item], level: Ints) -> Design:
