@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Concatenate, ParamSpec, TypeVar
 
 Owner = TypeVar("Owner")
 Result = TypeVar("Result")
@@ -14,11 +13,12 @@ def remembered(
     compute: Callable[Concatenate[Owner, Rest], Result],
 ) -> Callable[Concatenate[Owner, Rest], Result]:
     """Cache by the first argument's identity. `functools.cache` would keep its data for ever."""
-    known: WeakKeyDictionary[Owner, dict[Any, Result]] = WeakKeyDictionary()
 
     @wraps(compute)
     def cached(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        results, key = known.setdefault(owner, {}), (args, tuple(kwargs.items()))
+        # On the owner, since a weak mapping would never drop a result that refers to its owner.
+        results = vars(owner).setdefault("_remembered", {})
+        key = compute, args, tuple(kwargs.items())
         if key not in results:
             results[key] = compute(owner, *args, **kwargs)
         return results[key]

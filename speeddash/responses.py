@@ -19,6 +19,9 @@ UNKNOWN_OPTIONS, CONSTRUCTED = -1, 0
 WHOLE_TEST = "all"
 """The name of the only section of a test that runs under one clock."""
 
+MOST_UNTIMED = 0.1
+"""The items that have no time for anyone may take this part of a total."""
+
 
 @dataclass(frozen=True)
 class Note:
@@ -95,8 +98,7 @@ class Responses:
         """Each examinee's seconds: as the file gives them, or else the sum of their item times."""
         used = self.examinees["time_used"].to_numpy()
         if self.time is not None:
-            total = np.nansum(self.time, axis=1, dtype=float)
-            used = np.where(np.isnan(used) & (total > 0), total, used)
+            used = np.where(np.isnan(used), self.time_on_items, used)
         return None if np.isnan(used).all() else pd.Series(used, self.ids, name="time_used")
 
     # Examinees.
@@ -115,6 +117,31 @@ class Responses:
         """(examinees,) sampling weights, scaled to a mean of 1 among those included."""
         weight = self.examinees["weight"].to_numpy()
         return weight / weight[self.included].mean()
+
+    @cached_property
+    def time_on_items(self) -> Floats:
+        """(examinees,) the sum of the item times, with an answer that has none taken at the
+        examinee's own pace. NaN where too many have none for the sum to be known."""
+        assert self.time is not None
+        timed, total = self.time > 0, np.nansum(self.time, axis=1, dtype=float)
+        if (untimed := self.answered & ~timed).any():
+            seconds, count = (
+                self.item_sums(v, self.included) for v in (np.fmax(self.time, 0), timed)
+            )
+            usual = np.where(
+                count > 0, seconds / count.clip(1), seconds.sum() / max(count.sum(), 1)
+            )
+            known, unknown, blind = (
+                np.einsum("ep,ep->e", cells, self.placed(values.astype(np.float32)))
+                for cells, values in (
+                    (timed, usual),
+                    (untimed, usual),
+                    (untimed, usual * (count == 0)),
+                )
+            )
+            enough = (unknown <= known) & (blind <= MOST_UNTIMED * known)
+            total *= enough * (1 + unknown / np.maximum(known, 1e-9))
+        return np.where(total > 0, total, np.nan)
 
     @cached_property
     def length(self) -> Ints:

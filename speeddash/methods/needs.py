@@ -22,7 +22,7 @@ MOST_DRAWS = 16000
 """A projection looks at no more draws than this; its own error is then under half a point."""
 DRIFT = 0.15
 """People adapt to a limit. This is the allowance for that, as a part of the change in it."""
-STOPPERS = 2, 0.05
+STOPPERS = 1, 0.02
 """Among those whose habits are copied, so many are counted who simply stop, and one more for this
 share of those to whom the habits are lent."""
 
@@ -122,7 +122,7 @@ class Needs:
         peers = (len(seen) - near) / self.likely.shape[1]
         spread = (who[0] * 0.618034 + who[1] * 0.414214) % 1
         lent = (pressure > 1).mean() * self.sample.data.included.sum()
-        stoppers = (STOPPERS[0] + STOPPERS[1] * lent) * 5.0**lean
+        stoppers = (STOPPERS[0] + STOPPERS[1] * lent) * 10.0**lean
         stops = spread < stoppers / (stoppers + peers)
         return stretch * np.where(stops, 1, toll[near])
 

@@ -60,7 +60,7 @@ def read_clock(sample: Sample) -> Clock:
     limit = np.where(np.isnan(sample.minutes), longest.fillna(1), 60 * sample.minutes)
     if data.time is None:
         return Clock(limit, used, 0.0)
-    summed, visits = np.nansum(data.time, axis=1), np.maximum(data.reached, 1)
+    summed, visits = data.time_on_items, np.maximum(data.reached, 1)
     own_total = np.isfinite(data.examinees["time_used"].to_numpy())
     if (both := own_total & (summed > 0) & data.included).any():
         # The lower quartile, since reviewing is often in the total and not in the items' times.

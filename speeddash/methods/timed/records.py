@@ -12,12 +12,9 @@ FEWEST = 20
 
 
 def with_item_times(sample: Sample) -> Bools:
-    """(examinees,) those with a time for at least half of their answers."""
+    """(examinees,) those with enough item times for their sum to be known."""
     data = sample.data
-    if data.time is None:
-        return np.zeros(len(data.ids), bool)
-    timed = (data.answered & (data.time > 0)).sum(axis=1)
-    return data.included & (timed > 0) & (2 * timed >= data.answered.sum(axis=1))
+    return data.included & (data.time is not None and np.isfinite(data.time_on_items))
 
 
 def with_time_used(sample: Sample) -> Bools:

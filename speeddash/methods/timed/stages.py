@@ -13,11 +13,12 @@ from speeddash.inference.profile import Z
 from speeddash.methods.chain.estimates import chance_of_guess
 from speeddash.methods.chain.worked import Worked
 from speeddash.methods.timed import records
-from speeddash.methods.timed.clock import AT_LIMIT, Clock, read_clock
+from speeddash.methods.timed.clock import Clock, read_clock
 from speeddash.methods.timed.conduct import Conduct
 from speeddash.methods.timed.item_times.causes import find_causes
 from speeddash.methods.timed.item_times.spoiled import spoiled
 from speeddash.methods.timed.item_times.tally import tally
+from speeddash.methods.timed.totals.shortage import PRESSED
 from speeddash.methods.timed.totals.tally import Totals
 from speeddash.methods.timed.unhurried import Unhurried
 from speeddash.progress import Progress, silent
@@ -77,7 +78,7 @@ def refusal(sample: Sample) -> str | None:
     if groups := records.lacking(sample, known):
         return f"Too few examinees in '{groups[0]}' have times. Add theirs. {instead}"
     if len(data.items) and records.lacking(sample, records.with_item_times(sample)):
-        pressed = (read_clock(sample).tier == AT_LIMIT) & (data.reached == data.length)
+        pressed = (read_clock(sample).left < PRESSED) & (data.reached == data.length)
         if pressed[known].mean() >= NEARLY_ALL:
             return (
                 "Nearly everyone finished at the limit, so the time used cannot show who needed "

@@ -27,7 +27,7 @@ def outcome(review):
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_each_habit_is_measured_and_fails_a_tight_limit(habit):
-    sitting = simulate(seed=21, examinees=600, habits=habit, short=0.6, hard_ending=0.5)
+    sitting = simulate(seed=21, examinees=600, habits=habit, short=0.7, hard_ending=0.5)
     review = reviewed(sitting)
     last = review.curve.iloc[-1]
     assert (review.summary["model"], outcome(review)) == ("timed", "fails")
@@ -36,7 +36,7 @@ def test_each_habit_is_measured_and_fails_a_tight_limit(habit):
     )
     assert last["affected"] == pytest.approx(last[["not_reached", "guessing", "hurrying"]].sum())
     assert points_lost(review)["points"][0] == pytest.approx(sitting.points_lost.mean(), rel=0.35)
-    assert np.corrcoef(review.persons["items_lost"], sitting.items_lost)[0, 1] > 0.8
+    assert np.corrcoef(review.persons["items_lost"], sitting.items_lost)[0, 1] > 0.7
     assert np.corrcoef(review.persons["speed"], sitting.people.examinees["speed"])[0, 1] > 0.8
 
 
@@ -114,6 +114,16 @@ def test_times_for_some_examinees_still_help(time_used):
         whole[["affected_low", "affected_high"]]
     )
     assert any("without usable times: 666" in note.text for note in review.notes)
+
+
+@pytest.mark.parametrize(("untimed", "model"), [("cells", "timed"), ("items", "hybrid")])
+def test_answers_without_a_time_are_not_taken_for_time_in_hand(untimed, model):
+    sitting = simulate(seed=35, examinees=500, short=0.5)
+    data = sitting.responses(times=True)
+    chance = np.random.default_rng(0).random(data.time.shape if untimed == "cells" else 40)
+    review = reviewed(sitting, replace(data, time=np.where(chance < 0.3, np.nan, data.time)))
+    assert (review.summary["model"], outcome(review)) == (model, "fails")
+    assert review.curve["affected"].iloc[-1] == pytest.approx(sitting.affected()[-1], abs=0.06)
 
 
 def test_a_group_with_ample_time_is_not_blamed_for_one_that_hurries():

@@ -11,6 +11,7 @@ from speeddash.methods.timed import excess
 from speeddash.methods.timed.clock import AT_LIMIT, LAST_MOMENT, LEANINGS, Clock, out_of_time
 from speeddash.methods.timed.item_times import mixture
 from speeddash.methods.timed.item_times.kernels import (
+    GLANCE,
     HASTES,
     HURRIED,
     ONSETS,
@@ -123,13 +124,15 @@ class Causes:
     @cached_property
     def slowness(self) -> Floats:
         """(examinees,) as in `Signs`, but at the pace before time pressed."""
-        return self.signs.slowness + self.pace[0] @ (LATE_SHARE * HASTE)
+        share = self.glanced.sum(axis=1) / self.signs.worked.sum(axis=1).clip(1)
+        hurried, skipped = self.pace[0] @ (LATE_SHARE * HASTE), self.pace[0] @ (SKIPS > 0)
+        return self.signs.slowness + hurried - skipped * share * GLANCE
 
     @cached_property
     def seconds(self) -> Floats:
         """(examinees, 1) spent on the items and between them."""
         visits = self.sample.data.reached[self.rows]
-        return (self.times.seconds.sum(axis=1) + self.clock.gap * visits)[:, None]
+        return (self.sample.data.time_on_items[self.rows] + self.clock.gap * visits)[:, None]
 
     def spread(self, items: Ints) -> Floats:
         """(examinees, any) the SD of the log of the time that so many items would take."""

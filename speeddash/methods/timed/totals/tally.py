@@ -12,6 +12,7 @@ from speeddash.methods.timed.conduct import Conduct, chosen, uniforms
 from speeddash.methods.timed.excess import blamed, passed_over
 from speeddash.methods.timed.totals.answers import HURRIED, evidence, judged
 from speeddash.methods.timed.totals.finishers import Finishers
+from speeddash.methods.timed.totals.shortage import PRESSED
 from speeddash.methods.timed.unhurried import Unhurried
 from speeddash.responses import CONSTRUCTED
 
@@ -37,7 +38,7 @@ class Totals:
 
     @cached_property
     def at_limit(self) -> Bools:
-        return self.clock.tier[self.rows] == AT_LIMIT
+        return self.clock.left[self.rows] < PRESSED
 
     @cached_property
     def speed(self) -> Floats:
@@ -99,7 +100,7 @@ class Totals:
             lost,
             blank=np.minimum(blank[0], lost[0]),
             hurried=0 * lost[0],
-            gave_up=(lost[0] == 0) * (self.ending * ~self.at_limit)[:, None],
+            gave_up=(lost[0] == 0) * (self.ending * (self._strata[0] != AT_LIMIT))[:, None],
             need=np.where(shortfall > 0, limit / (1 - np.minimum(shortfall, 0.9)), used),
             speed=self.speed,
             cost=cost,
