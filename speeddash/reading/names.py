@@ -46,10 +46,11 @@ _WORDS = {topic: frozenset(words.split()) for topic, words in _VOCABULARY.items(
 DESCRIBING = ("id", "name", "form", "limit", "time", "total", "trait")
 
 
-def pieces(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def pieces(name: str) -> tuple[str, ...]:
     """The words and the numbers in a name, in lower case: `item`, `time`, `7` for `ItemTime_07`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    return [piece.lstrip("0") or "0" for piece in re.findall(r"[^\W\d_]+|\d+", spaced)]
+    return tuple(piece.lstrip("0") or "0" for piece in re.findall(r"[^\W\d_]+|\d+", spaced))
 
 
 @lru_cache(maxsize=4096)
@@ -62,11 +63,13 @@ def about(name: str, *topics: str) -> bool:
     return any(words(name) & _WORDS[topic] for topic in topics)
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """Equal for names that differ only in case and spaces."""
     return "".join(name.casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """Equal for `Q1`, `q 01` and `Q_1`."""
     return " ".join(pieces(name.lower())) or name

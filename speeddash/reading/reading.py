@@ -13,15 +13,18 @@ from speeddash.errors import InputError
 from speeddash.reading.apply import apply
 from speeddash.reading.choices import Choices
 from speeddash.reading.files.sources import Source
-from speeddash.reading.files.table import Table, as_text
+from speeddash.reading.files.table import Table, as_text, evenly
 from speeddash.reading.infer.doubts import doubt, sum_up
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.excluding import set_aside
 from speeddash.reading.infer.scores.codes import settled_codes
 from speeddash.reading.infer.steps import Inferred, infer
+from speeddash.reading.infer.thresholds import EDGE
 from speeddash.reading.names import folded
-from speeddash.reading.schema import Schema
+from speeddash.reading.schema import ColumnUse, Schema
 from speeddash.responses import Responses
+
+EXAMPLES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +100,23 @@ def examine(files: Sequence[Source], choices: Choices) -> Reading:
     try:
         data, found = _read(draft, [(file, "") for file in files])
     except InputError as error:
-        return Reading(draft.schema, draft.table, error=error)
-    codes = settled_codes(draft.schema.codes, data, found.items, found.design)
-    return Reading(replace(draft.schema, codes=codes), draft.table, data)
+        return Reading(_illustrated(draft), draft.table, error=error)
+    draft.decide(codes=settled_codes(draft.schema.codes, data, found.items, found.design))
+    return Reading(_illustrated(draft), draft.table, data)
+
+
+def _illustrated(draft: Draft) -> Schema:
+    """With a few of each column's values."""
+    columns = {column.name: column for column in (draft.table.columns if draft.table else ())}
+
+    def examples(use: ColumnUse) -> tuple[str, ...]:
+        if (column := columns.get(use.name)) is None:
+            return use.levels[:EXAMPLES]
+        texts = (column.text(row).strip()[:40] for row in evenly(len(column.codes), EDGE))
+        return tuple(dict.fromkeys(filter(None, texts)))[:EXAMPLES]
+
+    uses = tuple(replace(use, examples=examples(use)) for use in draft.schema.columns)
+    return replace(draft.schema, columns=uses)
 
 
 def _read(draft: Draft, sources: Sequence[tuple[Source, str]]) -> tuple[Responses, Inferred]:

@@ -18,7 +18,7 @@ from speeddash.reading.infer.design.ordering import in_order, wanted
 from speeddash.reading.infer.design.own_orders import is_adaptive
 from speeddash.reading.infer.design.sections import with_sections
 from speeddash.reading.infer.draft import Draft
-from speeddash.reading.infer.examinees.people import describe, list_columns
+from speeddash.reading.infer.examinees.people import describe
 from speeddash.reading.infer.scores.asking import ask_about_codes
 from speeddash.reading.infer.scores.codes import list_codes
 from speeddash.reading.infer.scores.explaining import explain_items
@@ -28,6 +28,7 @@ from speeddash.reading.infer.tables.joining import join_tables
 from speeddash.reading.infer.tables.loading import load_all
 from speeddash.reading.infer.tables.roles import sort_tables
 from speeddash.reading.layout import CHOSEN, Design, Item, People
+from speeddash.reading.schema import ColumnUse
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ def infer(draft: Draft, sources: Sequence[tuple[Source, str]]) -> Inferred:
     """Fill in `draft.schema`. Each source comes with its role, or with "" if that is open."""
     tables = sort_tables(draft, load_all(draft, sources))
     draft.table = tables.responses
-    list_columns(draft, {})
+    draft.decide(columns=tuple(ColumnUse(column.name, "", "") for column in draft.table.columns))
     entries = read_maps(tables.maps)
     layout = arrange(tables.responses, draft.choices, [entry.item for entry in entries])
     limits.check_examinees(len(layout.table))

@@ -47,7 +47,7 @@ def apply_map(draft: Draft, layout: Layout, people: People, entries: Sequence[En
         facts[entry.item] = _facts(entry.stated, entry.place) | facts[entry.item]
     for name, stated in edits.items():
         facts[name] |= _facts(stated, f"the edits to item '{name}'")
-    items = [replace(item, **facts[item.name]) for item in layout.items]
+    items = [replace(i, **facts[i.name]) if i.name in facts else i for i in layout.items]
 
     forms: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:

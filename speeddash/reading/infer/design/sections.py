@@ -37,6 +37,8 @@ def with_sections(draft: Draft, layout: Layout) -> Layout:
     known = draft.known(choices.sections, names, "item", "sections")
     stated = {names[at]: choices.sections[name] for name, at in known.items()}
     stated = stated or {item.name: item.section for item in layout.items if item.section}
+    if not stated:
+        return layout
     # Any other item goes with the one before it.
     filled = pd.Series(
         {name: label or None for name, label in stated.items()}, names, object

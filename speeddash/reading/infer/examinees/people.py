@@ -1,7 +1,6 @@
 """The examinees: their ids, groups, forms, limits, weights and schools."""
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -55,7 +54,8 @@ def describe(draft: Draft, layout: Layout) -> People:
         uses[name] = ColumnUse(
             name, role, reason, levels=tuple(columns[name].categories) if few else ()
         )
-    list_columns(draft, uses, layout.describing)
+    every = dict.fromkeys([*(use.name for use in draft.schema.columns), *uses])
+    draft.decide(columns=tuple(uses.get(name) or ColumnUse(name, "", "") for name in every))
 
     people = People(ids_of(who, rows), pd.DataFrame(columns, index=pd.RangeIndex(rows)), roles)
     if who is None:
@@ -70,20 +70,6 @@ def describe(draft: Draft, layout: Layout) -> People:
         facts["cluster"] = people.columns[name].cat.codes.to_numpy(int)
         draft.note(f"Intervals allow for the likeness of examinees with the same '{name}'.")
     return with_extra_time(draft, replace(people, facts=facts), by_name)
-
-
-def list_columns(draft: Draft, uses: Mapping[str, ColumnUse], added: Sequence[Column] = ()) -> None:
-    """Put every column in the schema. Those that `uses` lacks have no role as yet."""
-    every = {c.name: c for c in (*added, *(draft.table.columns if draft.table else ()))}
-    order = dict.fromkeys([*(c.name for c in (draft.table.columns if draft.table else ())), *uses])
-
-    def described(name: str) -> ColumnUse:
-        use, column = uses.get(name, ColumnUse(name, "", "")), every.get(name)
-        some = column.codes[:: len(column.codes) // EDGE + 1].tolist() if column else []
-        texts = [column.values[code].strip()[:40] for code in dict.fromkeys(some) if column]
-        return replace(use, examples=tuple(filter(None, texts))[:4])
-
-    draft.decide(columns=tuple(map(described, order)))
 
 
 def _weight_rank(column: Column) -> tuple[bool, bool]:

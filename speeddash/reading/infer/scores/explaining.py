@@ -116,12 +116,11 @@ def _with_options(
     usual = int(np.quantile(usable, NEARLY_ALL, method="lower")) if len(usable) else UNKNOWN_OPTIONS
 
     def options(item: Item, use: ItemUse, count: int) -> int:
-        answers = sum(
-            n for word, n in item.answers.tally.items() if use.meanings[word] not in BLANKS
-        )
         if item.options is not None:
             return item.options
-        if count > FEW_CODES or (answers and not count and counts.any()):
+        tally = item.answers.tally
+        answers = tally.total() - sum(tally[word] for word in use.codes(*BLANKS))
+        if count > FEW_CODES or (answers and not count and len(usable)):
             return CONSTRUCTED
         return count if answers >= ENOUGH_TO_SHOW_OPTIONS and count > 1 else usual
 

@@ -68,7 +68,7 @@ def arrange(table: Table, choices: Choices, mapped: Sequence[str] = ()) -> Layou
 def _expected(table: Table, series: Sequence[Marked], mapped: Sequence[str]) -> list[str]:
     names = [column.name for column in table.columns]
     timed = {base for one in series for base in one.bases.values() if not base.isdigit()}
-    found = [name for name in names if {whole_name(name), " ".join(pieces(name))} & timed]
+    found = [name for name in names if timed and {whole_name(name), " ".join(pieces(name))} & timed]
     listed = set(map(spelling, mapped))
     return found + [name for name in names if spelling(name) in listed]
 

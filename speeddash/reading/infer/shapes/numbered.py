@@ -82,8 +82,10 @@ def numbered_items(table: Table, settled: set[str]) -> dict[str, str]:
 
 def _is_coded(column: Column) -> bool:
     """Options or scores, which for an essay can run well past the usual few."""
-    numeric = len(column.used) <= MOST_STEPS and durations.form_of(column) == durations.NUMBER
-    return column.family != "text" or (numeric and about(column.name, "item"))
+    if column.family != "text":
+        return True
+    named = about(column.name, "item") and len(column.used) <= MOST_STEPS
+    return named and durations.form_of(column) == durations.NUMBER
 
 
 def _is_subtotal(columns: Sequence[Column], index: int) -> bool:

@@ -199,8 +199,10 @@ def _uniform(table: Table) -> set[int]:
     middle = evenly(rows // 2, GLANCE // 4) + rows // 4
     found = set()
     for row in {*range(min(EDGE, rows)), *range(max(rows - EDGE, 0), rows)}:
-        filled = [column for column in table.columns if column.text(row).strip()]
-        if len(filled) < 4 or re.search(r"\d", filled[0].text(row)):
+        label = next(filter(None, (column.text(row).strip() for column in table.columns)), "")
+        if re.search(r"\d", label):
+            continue
+        if len(filled := [column for column in table.columns if column.text(row).strip()]) < 4:
             continue
         value, *others = {cells.token(column.text(row)) for column in filled[1:]}
         if others or value in cells.BLANKS:
