@@ -68,6 +68,11 @@ def test_clear_cases_are_decided(name, expected, model):
     assert verdicts(reviewed(name, model=model)[1])[0].outcome == expected
 
 
+def test_a_final_topic_is_found_although_hurrying_fits_it_well_too():
+    data = simulate(seed=201, examinees=200, items=30, final_topic=1.2).responses()
+    assert verdicts(speeddash.analyze(data))[0].rival == "A final block on its own topic"
+
+
 def test_a_final_topic_does_not_explain_blanks():
     review = speeddash.analyze(simulate(short=0.4, final_topic=0.8).responses())
     assert "A final block on its own topic" in found(review)

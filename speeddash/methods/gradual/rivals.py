@@ -73,9 +73,12 @@ class Rivals:
         topic = Rival(_TOPIC, "The last items call on the same ability as the others.")
         groups = Rival(_GROUPS, "The last items are as hard for one group as for another.")
         share = _block_start(self._answers)
-        both = self._fit(self._pressed, pressed=True, block=share)
+        alone = self._fit(self._nobody, pressed=False, block=share)
+        # Each account has a peak of its own, so the two together start from the higher.
+        better = min(alone, self._pressed, key=lambda fit: fit.misfit)
+        both = self._fit(better, pressed=True, block=share)
         if self._test(self._pressed, both)[1] <= BLOCK_LEVEL:
-            topic, groups = self._found_block(both, share, topic, groups)
+            topic, groups = self._found_block(alone, both, share, topic, groups)
         yield from (topic, groups) if design.n_groups > 1 else (topic,)
 
     @cached_property
@@ -84,11 +87,10 @@ class Rivals:
         return self._test(self._nobody, self._pressed)
 
     def _found_block(
-        self, both: Decline, share: float, topic: Rival, groups: Rival
+        self, alone: Decline, both: Decline, share: float, topic: Rival, groups: Rival
     ) -> tuple[Rival, Rival]:
         spread, blanks = covariance(both), self.sample.not_reached
         affected, low = blanks, 0 * blanks
-        alone = self._fit(both, pressed=False, block=share)
         if self._test(alone, both)[1] <= BEYOND_BLOCK_LEVEL:
             affected, draws, _ = self._curves(both, spread)
             low = np.quantile(draws, 0.025, axis=0)
