@@ -91,9 +91,7 @@ def visit(browser: Browser, folder: Path, large: Path, waits: Waits) -> None:
             changes(dashboard, study, waits)
             start()
 
-        dashboard.upload(large).press("See the verdict")
-        if page.get_by_role("button", name="Yes", exact=True).count():
-            dashboard.press("Yes")
+        dashboard.upload(large).press("See the verdict").confirm_order()
         changes(dashboard, large.stem, waits)
         dashboard.context.close()
 

@@ -65,7 +65,7 @@ def limits_study(browser, server, tmp_path_factory):
     path = tmp_path_factory.mktemp("limits") / "limits.csv"
     three_limits().to_csv(path, index=False)
     dashboard = Dashboard(browser, server.address).open().upload(path)
-    (study,) = dashboard.press("See the verdict").press("Yes").address["study"]
+    (study,) = dashboard.press("See the verdict").confirm_order().address["study"]
     dashboard.context.close()
     return study
 

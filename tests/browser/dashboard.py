@@ -98,6 +98,11 @@ class Dashboard:
         self.page.get_by_role("button", name=name, exact=True).first.click()
         return self.settled()
 
+    def confirm_order(self):
+        """Say that everyone saw the same order, if the page is asking."""
+        asking = self.page.get_by_role("button", name="Yes", exact=True).count()
+        return self.press("Yes") if asking else self
+
     def tick(self, label, option):
         """One of the options that are all in sight."""
         self.field(label).get_by_text(option, exact=True).click()

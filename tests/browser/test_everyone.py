@@ -54,7 +54,7 @@ def test_the_keyboard_alone_reaches_a_verdict(dashboard):
 
 
 def test_a_narrow_screen_never_scrolls_sideways(visit, server):
-    dashboard = visit(server.address, width=390, height=800).open().example("Three limits")
+    dashboard = visit(server.address, width=390, height=800).open().example("Three in ten")
     for view in ("Verdict", "Who and when", "Scores", "Plan"):
         assert dashboard.view(view).page.evaluate("document.body.scrollWidth") <= 390, view
 
