@@ -188,8 +188,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--replications", type=int, default=20)
     parser.add_argument("--out", type=Path, default=Path("yamamoto.html"))
+    parser.add_argument("--seed", type=int, default=0, help="of the first replication")
     arguments = parser.parse_args()
-    runs = [replication(seed) for seed in range(arguments.replications)]
+    runs = [replication(arguments.seed + n) for n in range(arguments.replications)]
     recovery, mean = table_2(runs), f"mean of {len(runs)} replications"
     tables = {f"Table 2, {mean}": recovery, f"Share affected, {mean}": shares(runs)}
     for title, table in tables.items():

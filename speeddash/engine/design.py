@@ -109,13 +109,16 @@ class Design:
 
     @cached_property
     def hardest_to_guess(self) -> Ints:
-        """(cells, longest) of the items that a cell has at each position; -1 if not scored."""
+        """(cells, longest) of the items that a cell has at each position. It is -1 if that is not
+        scored, or if only some of them have partial credit, so that estimates would decide it."""
         items = np.full((len(self.cell_group), self.longest), -1)
-        chance = np.where(self.scored, self.chance, -1).astype(np.float32)
+        top = self.categories.top
+        chance = np.where(self.scored, 1 - (1 - self.chance) ** top, -1).astype(np.float32)
         for cell, length in enumerate(self.cell_length):
             orders = self.orders[np.unique(self.form[self.cell == cell]), :length]
             lowest = orders[chance[orders].argmin(axis=0), np.arange(length)]
-            items[cell, :length] = np.where(self.scored[lowest], lowest, -1)
+            alike = ((top > 1)[orders] == (top > 1)[lowest]).all(axis=0)
+            items[cell, :length] = np.where(self.scored[lowest] & alike, lowest, -1)
         return items
 
     def shares(self, rows: Ints) -> Floats:

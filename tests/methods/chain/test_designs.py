@@ -8,9 +8,11 @@ import pytest
 import speeddash
 from benchmarks import scenarios as s
 from benchmarks.validate import DESIGNS, on_the_clock
+from speeddash.conditions.groups import form_groups
 from speeddash.conditions.sample import Sample
 from speeddash.engine.fit import calibrate
 from speeddash.engine.model import Spec
+from speeddash.inference.binomial import not_reached_draws
 from speeddash.methods.chain.estimates import lay_out
 from speeddash.methods.chain.worked import Worked
 from speeddash.methods.hybrid import SPEC
@@ -45,7 +47,10 @@ def test_a_weight_counts_as_so_many_examinees(spec):
     both = weighed(data, weight=times * 1.0), repeated(data, np.arange(600).repeat(times))
     weighted, copies = (lay_out(Sample(each, Settings()), None) for each in both)
     assert weighted.weight.mean() == pytest.approx(1)
-    one, two = calibrate(replace(weighted, weight=2 * weighted.weight), spec), calibrate(copies, spec)
+    one, two = (
+        calibrate(replace(weighted, weight=2 * weighted.weight), spec),
+        calibrate(copies, spec),
+    )
     np.testing.assert_allclose(one.b, two.b, atol=1e-3)
     np.testing.assert_allclose(one.affected, two.affected, atol=1e-3)
 
@@ -57,6 +62,13 @@ def test_clusters_of_copies_tell_no_more_than_the_originals():
     widths = [np.ptp(fit.curves.by_share(np.array([0]), 0.8).limits) for fit in (one, two)]
     assert widths[1] == pytest.approx(widths[0], rel=0.2)
     assert np.median(two.items().b_se / one.items().b_se) == pytest.approx(1, abs=0.25)
+
+
+def test_a_group_that_is_one_cluster_is_no_surer_than_its_examinees():
+    data = s.study(0, *[s.BLANKS.of(200)] * 3)
+    both = data, weighed(data, cluster=np.arange(3).repeat(200))
+    one, two = (not_reached_draws(each, form_groups(each, ("group",))) for each in both)
+    assert (two[:, :, -1].std(axis=0) >= one[:, :, -1].std(axis=0) * 0.9).all()
 
 
 def test_a_pretest_item_is_calibrated_and_earns_nothing():
