@@ -18,9 +18,14 @@ def remembered(
     def cached(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
         # On the owner, since a weak mapping would never drop a result that refers to its owner.
         results = vars(owner).setdefault("_remembered", {})
-        key = compute, args, tuple(kwargs.items())
+        key = compute, *map(_hashable, (*args, *kwargs, *kwargs.values()))
         if key not in results:
             results[key] = compute(owner, *args, **kwargs)
         return results[key]
 
     return cached
+
+
+def _hashable(argument: object) -> object:
+    """Scripts give lists of columns."""
+    return tuple(argument) if isinstance(argument, list) else argument

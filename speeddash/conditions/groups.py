@@ -46,7 +46,7 @@ class Groups:
     @remembered
     def pooled(self, by: tuple[str, ...] | None = None) -> dict[str, Ints]:
         """The cells of each label, pooled over the columns not in `by` (None keeps them all)."""
-        kept, label = _cross(self.levels, tuple(self.levels) if by is None else by)
+        kept, label = _cross(self.levels, tuple(self.levels) if by is None else tuple(by))
         return {
             name: np.flatnonzero(label[self.cell_group] == index)
             for index, name in enumerate(_labels(kept))

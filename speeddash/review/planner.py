@@ -82,6 +82,7 @@ def plan(
             f"{minutes:g} minutes for {items} items is too far from what examinees sat to "
             f"project. Choose from {limits[0]:g} to {limits[-1]:g} minutes, or field-test it."
         )
+    by = None if by is None else tuple(by)
     asked = _Question(items, tuple(dict.fromkeys(dropped)), tolerance or Tolerance(), by)
     line, (chosen,) = _line(review, asked), _options(review, asked, [minutes])
     failing = max((option.minutes for option in line if option.outcome == FAILS), default=0)

@@ -7,8 +7,9 @@ import pytest
 
 import speeddash
 from speeddash import InputError
+from speeddash.review.planner import plan
 from speeddash.review.verdict import verdicts
-from speeddash.simulation.clock import simulate, simulate_sections
+from speeddash.simulation.clock import Group, simulate, simulate_sections
 
 MODELS = ["irt", "hybrid", "gradual", "timed"]
 
@@ -93,6 +94,14 @@ def test_a_finisher_s_own_time_gives_their_speed():
     )
     assert (told["speed"] >= untold["speed"]).all()
     assert told["speed"][~finished].equals(untold["speed"][~finished])
+
+
+def test_columns_may_be_given_as_a_list():
+    data = simulate(examinees=200, items=10, groups=(Group("a"), Group("b"))).responses()
+    review = speeddash.analyze(data, "irt", by=["group"], minutes=20)
+    assert review.curves.table(["group"]).equals(review.curves.table())
+    assert verdicts(review, by=["group"]) == verdicts(review)
+    assert plan(review, by=["group"]).chosen == plan(review).chosen
 
 
 def test_a_seed_changes_the_draws_and_not_the_estimates():

@@ -36,11 +36,11 @@ def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         sample = file.read(SAMPLE_BYTES).rstrip(BEYOND_ASCII)  # So as not to end inside a letter.
     # A table looks like a mess to a judge of prose, so no encoding is ruled out for that.
-    best = charset_normalizer.from_bytes(
-        sample, steps=20, threshold=10, cp_isolation=ENCODINGS
-    ).best()
-    if best is None:
+    fitting = charset_normalizer.from_bytes(sample, steps=20, threshold=10, cp_isolation=ENCODINGS)
+    if not fitting:
         raise _binary(path)
+    # They come best first, but letters beyond ASCII do not make valid UTF-8 by chance.
+    best = max(fitting, key=lambda one: one.encoding == "utf_8" and one.multi_byte_usage > 0)
     return codecs.lookup(best.encoding).name
 
 

@@ -21,6 +21,7 @@ WESTERN = ["Peña Île", "Köln", "Zoë", "O’Brien", "Ærø", "São Tomé", "�
         *product(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"), [WESTERN], (2, 200)),
         *product(["utf-8"], [["豢粒 🔬", "Москва", "Dvořák", "é", "ß"]], (2, 200)),
         ("cp1251", ["Москва", "Санкт-Петербург"], 2),
+        ("utf-8", ["Łódź", "Hà Nội"], 200),
     ],
 )
 def test_encodings_are_recognised(scores, saved, encoding, sites, every):
