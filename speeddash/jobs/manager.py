@@ -33,11 +33,11 @@ class Manager(BaseBackgroundCallbackManager):
 
     def __init__(self, ledger: Ledger, workers: Workers) -> None:
         self.ledger, self.workers = ledger, workers
-        self.given: dict[str, Function] = {}
+        self.given: set[str] = set()
         super().__init__(cache_by=None)
 
     def make_job_fn(self, fn: Function, progress: bool = True, key: Any = None) -> str:
-        self.given[name := f"{fn.__module__}.{fn.__name__}"] = fn
+        self.given.add(name := f"{fn.__module__}:{fn.__name__}")
         return name
 
     def call_job_fn(self, key: str, job_fn: str, args: Any, context: Any = None) -> str:
@@ -86,7 +86,7 @@ class Manager(BaseBackgroundCallbackManager):
 
     def _call_worker(self, job: Job) -> None:
         try:
-            self.workers.call(self.given)
+            self.workers.call(tuple(self.given))
         except InputError as error:
             self.ledger.report(job.id, state=FAILED, text=str(error))
 

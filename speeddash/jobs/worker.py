@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from pkgutil import resolve_name
 from typing import Any
 
 from speeddash.errors import InputError
@@ -23,7 +24,8 @@ SetProgress = Callable[[dict[str, Any]], None]
 """Takes any of a job's `stage`, `share` and `text`. It raises once the job is not wanted."""
 Function = Callable[[SetProgress, dict[str, Any]], None]
 """A background callback. It is given a request, and leaves its results in the store."""
-Functions = Mapping[str, Function]
+Functions = Collection[str]
+"""Their full names. Each is imported when a job first needs it."""
 
 GRACE = 5
 """Seconds that a job has to stop once it is not wanted, before its worker is ended."""
@@ -60,18 +62,18 @@ def work(functions: Functions) -> None:
                 if job is None:
                     return
                 with _watched(job):
-                    state, text = _run(functions[job.function], job)
+                    state, text = _run(job) if job.function in functions else (FAILED, FAULT)
                 _ledger.report(job.id, state=state, text=text)
 
 
-def _run(function: Function, job: Job) -> tuple[str, str]:
+def _run(job: Job) -> tuple[str, str]:
     def set_progress(progress: dict[str, Any]) -> None:
         if not _ledger.report(job.id, **progress):
             raise _Unwanted
 
     log.info("Job %s started.", job.id)
     try:
-        function(set_progress, job.request)
+        resolve_name(job.function)(set_progress, job.request)
     except (_Unwanted, InputError) as error:
         return FAILED, str(error)
     except MemoryError:

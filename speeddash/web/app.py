@@ -56,6 +56,7 @@ def create_app(config: Config, workers: Workers) -> Dash:
     access.install(app, config)
     layout.install(app, store)
     jobs.register(app, manager)
+    manager.make_job_fn(downloads.write_download)
     return app
 
 

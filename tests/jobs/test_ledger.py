@@ -6,6 +6,15 @@ from speeddash.jobs import worker
 from speeddash.jobs.config import Config
 from speeddash.jobs.ledger import DIED, FULL, NO_WORKER, Job, Ledger
 
+NOTE, ran = f"{__name__}:note", []
+
+
+def note(set_progress, request):
+    set_progress({"stage": 1})
+    ran.append(request["key"])
+    if request["key"] == "B":
+        raise KeyError("Ada Examinee")
+
 
 @pytest.fixture
 def ledger(tmp_path):
@@ -23,7 +32,7 @@ def wait(monkeypatch):
 
 def join(ledger, names, large=False):
     for name in names:
-        ledger.join(name, Job("note", {"key": name, "large": large}))
+        ledger.join(name, Job(NOTE, {"key": name, "large": large}))
 
 
 def news(ledger, name):
@@ -52,16 +61,9 @@ def test_large_jobs_take_turns_and_let_small_ones_past(ledger):
 
 
 def test_one_call_runs_every_job_through_its_function_though_no_page_asks(ledger, monkeypatch):
-    def note(set_progress, request):
-        set_progress({"stage": 1})
-        ran.append(request["key"])
-        if request["key"] == "B":
-            raise KeyError("Ada Examinee")
-
-    ran = []
     monkeypatch.setattr(worker, "_ledger", ledger, raising=False)
     join(ledger, "ABC", large=True)
-    worker.work({"note": note})
+    worker.work([NOTE])
     assert ran == ["A", "B", "C"]
     assert [news(ledger, name).state for name in ran] == ["done", "failed", "done"]
     assert (news(ledger, "B").text, news(ledger, "C").stage) == (worker.FAULT, 1)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlencode
 Change = str | float | Sequence[str] | None
 """A parameter's new value: None removes it, and an empty list keeps it as "none of them"."""
 
-LOOKING = ("study", "view", "section", "slide", "arrange", "row", "column", "item", "revision")
+LOOKING = ("study", "view", "section", "slide", "arrange", "row", "column", "revision")
 """The parameters that say where someone is. All others are settings, saved with the study."""
 USUAL = "usual"
 """Marks an address as having no settings. One that only leaves them out gets those saved."""
