@@ -35,9 +35,9 @@ def on_disk(store, text):
 
 @pytest.mark.parametrize("model", METHODS)
 def test_a_review_from_the_cache_equals_a_fresh_one(store, model):
-    sitting = simulate(examinees=150, items=12, short=0.7, minutes=30)
+    sitting = simulate(examinees=150, items=12, short=0.7)
     file = io.BytesIO(sitting.frame(times=True).to_csv(index=False).encode())
-    study, settings = store.create({"a.csv": file}), Settings(model, minutes=30.0)
+    study, settings = store.create({"a.csv": file}), Settings(model, minutes=float(sitting.minutes))
     data = store.responses(study)
     assert store.fitted(study, settings) == (0, None)
 

@@ -234,6 +234,7 @@ def test_the_time_limit_ends_a_fit_and_ctrl_c_leaves_no_process(tmp_path):
     with Server(tmp_path, program=PROGRAM, env={"SPEEDDASH_TIME_LIMIT": "1"}) as server:
         visitor = Visitor(server.address)
         study = visitor.upload({"a.csv": responses_csv()})["study"]
+        eventually(server.workers)
         with held(tmp_path, "deaf"):
             assert "limit of 1 s" in visitor.fit(study, model="gated").end()["text"]
             children = server.children()

@@ -117,8 +117,8 @@ def test_a_worker_killed_in_mid_fit_is_reported_and_replaced(cluster, store, sma
 
 
 def test_a_stopped_worker_command_leaves_no_process(cluster):
-    command = cluster[1][1]
-    processes = command.workers()
-    command.process.terminate()
-    assert command.process.wait(30) == 0
+    processes = [process for command in cluster[1] for process in command.workers()]
+    for command in cluster[1]:
+        command.process.terminate()
+        assert command.process.wait(30) == 0
     assert processes and not psutil.wait_procs(processes, 10)[1]
