@@ -50,7 +50,7 @@ def replication(seed, name, examinees=1000, times=False):
 
 
 def covered(rows):
-    return rows["truth"].between(rows["low"] - 1e-9, rows["high"] + 1e-9).mean()
+    return rows["truth"].between(rows["low"], rows["high"]).mean()
 
 
 def main():

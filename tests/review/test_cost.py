@@ -186,3 +186,10 @@ def test_the_shift_from_scoring_blanks_as_wrong_is_near_that_of_a_calibration():
     )
     expected = (zeros.scale.corrected.b - review.scale.corrected.b)[-10:].mean()
     assert anchors(review)["blank_shift"][-10:].mean() == pytest.approx(expected, rel=0.3)
+
+
+def test_where_nobody_is_short_of_time_the_loss_is_zero_with_room_above():
+    review = speeddash.analyze(clock.simulate(examinees=400).responses())
+    points, passes = points_lost(review).iloc[0], passes_lost(review, 24).iloc[0]
+    assert points.points == points.low == passes.lost == passes.low == 0
+    assert points.high > 0 and passes.high > 0

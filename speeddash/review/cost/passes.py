@@ -110,7 +110,7 @@ def _as_multiple(review: Review, rows: Ints, gain: Floats) -> Estimate:
     rate = max(value / own, 0) if own > 0 else 0
     error = Z * mean_error(review.data, rows, (gain - rate * claimed(review).points)[rows])
     below, above = np.hypot(rate * np.diff([points.low, points.value, points.high]), error)
-    return Estimate(*np.maximum([value, value - below, value + above], 0).tolist())
+    return Estimate.of(value, value - below, value + above)
 
 
 def _grades(data: Responses, cuts: tuple[Cut, ...]) -> Ints:

@@ -35,6 +35,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @classmethod
+    def of(cls, *figures: float) -> "Estimate":
+        """No figure is below zero, and the trace of a loss that is not claimed is zero."""
+        return cls(*np.maximum(figures, 0).round(6).tolist())
+
 
 @remembered
 def points_lost(review: Review, by: tuple[str, ...] | None = None) -> pd.DataFrame:
@@ -73,7 +78,7 @@ def mean_loss(review: Review, rows: Ints) -> Estimate:
     data, losses = review.data, claimed(review)
     value = float(np.average(losses.points[rows], weights=data.weight[rows]))
     if not review.has_intervals:
-        return Estimate(max(value, 0), np.nan, np.nan)
+        return Estimate.of(value, np.nan, np.nan)
     sections = review.sections.values()
     moved = sum(_moved(section, rows) for section in sections)
     error = mean_error(data, rows, losses.points[rows], losses.variance[rows])
@@ -82,7 +87,7 @@ def mean_loss(review: Review, rows: Ints) -> Estimate:
     excess = [each for section in sections if (each := _excess(section, rows)) is not None]
     if excess:
         high = value + RIVAL_MARGIN * np.maximum(high - value, sum(excess))
-    return Estimate(*np.maximum(np.r_[value, low, high], 0).tolist())
+    return Estimate.of(*np.r_[value, low, high])
 
 
 def loss_if_any(review: Review, rows: Ints) -> float:
