@@ -43,10 +43,10 @@ def sectioned():
     return speeddash.analyze(battery.responses(), by="group", minutes=battery.minutes)
 
 
-def times_alone():
+def times_alone(limit=True):
     sitting = simulate(examinees=300, short=0.2, groups=GROUPS)
     data = speeddash.read(sitting.frame(time_used=True).filter(regex="^[^Q]"))
-    return speeddash.analyze(data, minutes=sitting.minutes)
+    return speeddash.analyze(data, minutes=sitting.minutes if limit else None)
 
 
 REVIEWS = {
@@ -58,6 +58,7 @@ REVIEWS = {
     "ample times": lambda: clocked(times=True, short=0),
     "points and schools": lambda: clocked(partial=0.3, schools=20, weighted=True, shuffled=True),
     "times alone": times_alone,
+    "times alone, and no limit": lambda: times_alone(limit=False),
     "tiny": lambda: clocked(examinees=27),
     "sections": sectioned,
 }

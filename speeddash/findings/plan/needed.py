@@ -42,6 +42,8 @@ def needed(review: Review, display: Display) -> list[Finding]:
     """For everyone, each condition and each subgroup."""
     if not ((needs := review.fit.needs) and (used := usage(review))):
         return []
+    if np.isnan(used.limit).all():  # nobody is then known to have been cut short
+        return []
     gone, who = dropped(review, display), np.flatnonzero(review.data.included)
     try:
         kept = 1 - saved(review, needs, gone)
@@ -120,7 +122,7 @@ def actual_use(review: Review, limit: float | None = None) -> str:
     rows = used.timed(np.flatnonzero(review.data.included))
     half, most = used.percentiles(rows, (0.5, 0.9))
     more = used_more(used, limit or np.inf)
-    longer = f"; {percent(more)} used more than {limit:g}" if more else ""
+    longer = f"; {percent(more)} used more than {limit:g}" if more > 0 else ""
     if (near := used.mean(used.near, rows)) >= 0.5:
         return f"In fact, {percent(near)} used all or nearly all of their time{longer}."
     return f"In fact, half stopped within {half:.0f} minutes and 9 in 10 within {most:.0f}{longer}."
