@@ -28,7 +28,8 @@ class Dashboard:
         self.url, self.faults = address.partition("?")[0], []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(20_000)
-        self.context.request.get(address)
+        if address != self.url:
+            self.context.request.get(address)  # Its token becomes a cookie.
         expect.set_options(timeout=15_000)
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))

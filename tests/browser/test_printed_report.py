@@ -1,4 +1,4 @@
-from speeddash.findings.display import Display
+from speeddash.report.contents import Report
 from speeddash.report.html import report_html
 from tests.reviews import LONG, SHORT, speeded
 
@@ -11,7 +11,7 @@ SPILLS = """() => [...document.querySelectorAll("table, .chart")]
 
 def test_the_report_draws_offline_shows_labels_as_typed_and_fits_the_paper(visit, tmp_path):
     file = tmp_path / "report.html"
-    file.write_text(report_html(speeded(), Display(), "Spring"), encoding="utf-8")
+    file.write_bytes(report_html(Report(speeded())))
     page = visit(file.as_uri(), offline=True).page
     page.goto(file.as_uri())
     page.locator("body.drawn").wait_for()
