@@ -2,7 +2,7 @@
 
     python -m benchmarks.page [--examinees 100000] [--repeats 5]
 
-A wait runs from the click until the answer is on the page, or until the view's first chart is drawn.
+A wait runs from the click until the answer is on the page, or until its first chart is drawn.
 Without a graphics card, the 3-D surface is drawn in software. The kernels are compiled first; each
 repeat then starts a new server on an empty data folder. It prints a Markdown table.
 """

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.studies import write_study
 
 FITS_THE_SCREEN = """() => {
-    const box = (selector) => document.querySelector(`.slide > ${selector}`).getBoundingClientRect();
+    const box = (part) => document.querySelector(`.slide > ${part}`).getBoundingClientRect();
     const inner = box(".stage > *");
     return inner.top >= box("header").bottom - 1 && inner.bottom <= box(".stage").bottom + 1
         && inner.right <= innerWidth && box("footer").bottom <= innerHeight;

@@ -43,8 +43,10 @@ def conditions(page: Page, found: list[Row]) -> Component:
 
 def _title(review: Review, section: str) -> str:
     """A section's name, with its limit if everyone had the same."""
-    sample = review.sections[section].sample if section else None
-    limits = np.unique(sample.minutes[sample.data.included]) if sample else []
+    if not section:
+        return ""
+    sample = review.sections[section].sample
+    limits = np.unique(sample.minutes[sample.data.included])
     known = len(limits) == 1 and np.isfinite(limits[0])
     return f"{section} · {limits[0]:g} min" if known else section
 
