@@ -9,7 +9,8 @@ from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.conditions.groups import Groups
 from speeddash.engine.categories import Categories
 from speeddash.engine.classical import Classical, classical
-from speeddash.responses import NOT_PRESENTED, OMITTED, Responses
+from speeddash.memo import remembered
+from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, Responses
 
 _BY_EXAMINEE = ("form", "status", "credit", "reached", "weight", "cluster", "cell")
 
@@ -120,6 +121,24 @@ class Design:
             alike = ((top > 1)[orders] == (top > 1)[lowest]).all(axis=0)
             items[cell, :length] = np.where(self.scored[lowest] & alike, lowest, -1)
         return items
+
+    @cached_property
+    def skipped_ending(self) -> Bools:
+        """(examinees,) who answered the last multiple-choice item, and no open one after it."""
+        choice = np.append((self.chance > 0) & (self.categories.top == 1), False)[self.orders]
+        last = (self.orders.shape[1] - choice[:, ::-1].argmax(axis=1)) * choice.any(axis=1)
+        unfinished = (self.cell >= 0) & (self.reached < self.cell_length[self.cell])
+        return unfinished & (self.reached == last[self.form])
+
+    @remembered
+    def with_open_ending_omitted(self) -> "Design":
+        """Nobody guesses at open questions. Where they end the test, a guesser leaves them blank,
+        which must not pass for having worked up to them: so such blanks count as omitted."""
+        skipped = self.skipped_ending
+        status = self.status.copy()
+        status[skipped[:, None] & (status == NOT_REACHED)] = OMITTED
+        reached = np.where(skipped, self.cell_length[self.cell], self.reached)
+        return replace(self, status=status, reached=reached.astype(self.reached.dtype))
 
     def shares(self, rows: Ints) -> Floats:
         """(rows, items) the share of full credit earned; NaN for an item that was not seen."""

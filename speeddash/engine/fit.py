@@ -9,6 +9,7 @@ from speeddash.arrays import Floats
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.grid import grid
+from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Model, Spec, State
 from speeddash.engine.optimise import Minimum, Point, minimise
 from speeddash.engine.posterior import summaries
@@ -31,7 +32,7 @@ def calibrate(
     model, evaluations = _refined(model, x), 0
     pilot = _PILOT + _PILOT_A_CELL * len(design.cell_group)
     while spec.floors and len(design.examinees) > _GROWTH * pilot:
-        few = design.sample(pilot, np.random.default_rng(0))
+        few = model.design.sample(pilot, np.random.default_rng(0))
         x = minimise(replace(model, design=few).objective, x, 0.3).point.x
         pilot *= _GROWTH
     while True:
@@ -70,6 +71,8 @@ def climb(model: Model, x: Floats, watch: Callable[[float], None]) -> tuple[Stat
 
 
 def _model(design: Design, spec: Spec, nodes: int) -> Model:
+    if isinstance(spec.switching, Hazard) and design.skipped_ending.any():
+        design = design.with_open_ending_omitted()
     return Model(design, spec, grid(nodes), reference=int(design.group_weight.argmax()))
 
 

@@ -36,8 +36,9 @@ def compare_models(design: Design, estimates: Estimates, seed: int) -> pd.DataFr
     """
     known = {_kind(fit.spec): fit for fit in (estimates.ordinary, estimates.fit)}
     with serial_blas():
-        if len(design.examinees) > MOST_EXAMINEES:
-            design = design.sample(MOST_EXAMINEES, np.random.default_rng(seed))
+        if len(design.examinees) > MOST_EXAMINEES or design.skipped_ending.any():
+            few = design.sample(MOST_EXAMINEES, np.random.default_rng(seed))
+            design = few.with_open_ending_omitted()
             known = {kind: calibrate(design, fit.spec, fit) for kind, fit in known.items()}
         for spec in _MODELS.values():
             if _kind(spec) not in known:

@@ -19,8 +19,6 @@ from speeddash.responses import CONSTRUCTED, UNKNOWN_OPTIONS
 
 FEWEST_ITEMS, FEWEST_EXAMINEES = 5, 20
 ASSUMED_OPTIONS = 4
-MOST_FORMS = 50
-"""With more, neighbours in the table of items were not neighbours in the test."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +35,7 @@ def estimate(spec: Spec, sample: Sample, progress: Progress = silent) -> Estimat
     design = lay_out(sample, sample.settings.passages)
     first = _fit(spec, sample, sample.settings.passages, progress)
     declared = sample.settings.passages or (design.passage >= 0).any()
-    if not spec.floors or declared or len(design.orders) > MOST_FORMS:
+    if not spec.floors or declared:
         return first
     found = dependence(design, first.fit)
     if not found.shown or max(lengths := found.passages()) in (1, len(design.scored)):

@@ -64,6 +64,12 @@ def test_clusters_of_copies_tell_no_more_than_the_originals():
     assert np.median(two.items().b_se / one.items().b_se) == pytest.approx(1, abs=0.25)
 
 
+def test_guessers_who_leave_open_questions_at_the_end_are_found():
+    sitting = on_the_clock(0, habits="guess", partial=0.0, open_ending=2, examinees=2000)
+    fit = speeddash.analyze(sitting.responses(), "hybrid", intervals=False).fit
+    assert fit.curves.affected[0, 35] == pytest.approx(sitting.affected()[35], abs=0.04)
+
+
 def test_a_group_that_is_one_cluster_is_no_surer_than_its_examinees():
     data = s.study(0, *[s.BLANKS.of(200)] * 3)
     both = data, weighed(data, cluster=np.arange(3).repeat(200))
