@@ -61,6 +61,13 @@ def parsed(column: Column, thousands: bool = False) -> Floats:
 
     thousands: whether `1,250` is over a thousand, where nothing else in the column says.
     """
+    values = parsed_values(column, thousands)
+    exact = np.nanmax(values, initial=0) < 2**24
+    return values.astype(np.float32 if exact else float).take(column.codes)
+
+
+def parsed_values(column: Column, thousands: bool = False) -> Floats:
+    """As `parsed`, for each of `column.values`."""
     texts, form = column.values, form_of(column)
     if form == DATE:
         values = _dates(pd.Series(texts, dtype=str).str.strip())
@@ -68,13 +75,13 @@ def parsed(column: Column, thousands: bool = False) -> Floats:
         values = _numbers(texts, thousands) * (_SECONDS["d"] if form == SERIAL else 1)
     else:
         values = np.array([_seconds(cells.tidy(text).lower()) for text in texts], dtype=float)
+        _mend_minutes(values, texts)
     for code in np.flatnonzero(~np.isfinite(values)).tolist():
         word = cells.token(texts[code])
         values[code] = np.nan if word in cells.BLANK_WORDS else 0 if word == "0" else UNREADABLE
     if column.missing:
         values[np.isin(texts, list(column.missing))] = np.nan
-    exact = np.nanmax(values, initial=0) < 2**24
-    return values.astype(np.float32 if exact else float).take(column.codes)
+    return values
 
 
 def between(start: Floats, end: Floats) -> Floats:
@@ -108,6 +115,13 @@ def _numbers(texts: Sequence[str], thousands: bool) -> Floats:
     while re.fullmatch(r"9{3,}|9{4,}[5-8]", f"{(top := np.nanmax(values, initial=0)):.12g}"):
         values[values == top] = UNREADABLE
     return values
+
+
+def _mend_minutes(values: Floats, texts: Sequence[str]) -> None:
+    """A spreadsheet takes 25:01 for hours and minutes, and saves it as 25:01:00."""
+    long = np.array([text.count(":") == 2 for text in texts]) & np.isfinite(values)
+    if (values[long] >= _SECONDS["d"]).sum() > 1 and not (values[long] % 60).any():
+        values[long] /= 60
 
 
 def _seconds(text: str) -> float:

@@ -34,13 +34,14 @@ _VOCABULARY = {
     "counted": "scored operational op counts counted live",
     "extra": "extra extratime extended extendedtime extension additional ext et",
     "accommodation": "accommodation accommodations accommodated accom arrangement arrangements",
-    "weight": "weight weights wgt wt totwgt houwgt senwgt fstuwt sampleweight",
+    "weight": "weight weights wgt wt totwgt houwgt senwgt fstuwt sampleweight pweight sampwt",
     "cluster": "school schoolid idschool cntschid schid cluster psu",
     "occasion": "year cohort session wave administration admin sitting term",
     "spent": "taken spent used elapsed duration dur timetaken timespent timeused totaltime "
     "testtime",
     "start": "start started starttime begin began opened onset shown",
-    "end": "end ended endtime finish finished completed completion submitted stop timestamp stamp",
+    "end": "end ended endtime finish finished completed completion submitted stop at "
+    "timestamp stamp",
 }
 _WORDS = {topic: frozenset(words.split()) for topic, words in _VOCABULARY.items()}
 DESCRIBING = ("id", "name", "form", "limit", "time", "total", "trait")

@@ -257,3 +257,19 @@ def test_answers_to_a_large_bank_are_no_item_map(saved):
         "responses",
         "item map",
     ]
+
+
+@pytest.mark.parametrize("sign", ["seconds", "Status", "Answered", "code"])
+def test_scores_that_stand_for_no_answer(scores, truth, sign):
+    left = np.arange(20) >= np.where(np.arange(200) < 60, 13 + np.arange(200) % 7, 20)[:, None]
+    truth[left] = np.nan
+    scores[NAMES] = np.nan_to_num(truth, nan=2 if sign == "code" else 0)
+    if sign == "code":
+        with pytest.raises(Question, match="'Q20' has '2'"):
+            read(scores)
+        return
+    times = np.random.default_rng(0).integers(10, 90, left.size)
+    values = {"seconds": (0, times), "Status": ("Not reached", "Answered"), "Answered": (0, 1)}
+    assert_array_equal(
+        read(long(scores).assign(**{sign: np.where(left.ravel(), *values[sign])})).scored, truth
+    )

@@ -197,6 +197,8 @@ USED = {
     "Elapsed": lambda s: f"{s // 60}:00",
     "Time spent": lambda s: f"0:{s // 60}",
     "Test duration": lambda s: str(pd.Timedelta(seconds=s)),
+    "Completion time": lambda s: f"{s // 60}:00",
+    "Time (saved again)": lambda s: f"{s // 60}:00" + ":00" * (s >= 24 * 60),
     "Minutes": lambda s: str(s // 60),
     "ResultResponseTimeSecond": str,
 }
@@ -303,7 +305,8 @@ def test_times_in_the_types_of_a_data_frame_or_a_spreadsheet(scores, used):
     ],
     ids=str,
 )
-def test_a_limit_in_other_units(scores, name, limits):
+def test_a_limit_in_other_units(scores, saved, name, limits):
+    assert read(saved(scores.assign(**{name: limits[0]}))).columns[name][0] == "60 min"
     data = read(scores.assign(**{name: [*limits] * 100}))
     assert data.columns[data.limit_column][:2].tolist() == ["60 min", "90 min"]
 

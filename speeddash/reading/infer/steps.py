@@ -23,6 +23,7 @@ from speeddash.reading.infer.scores.asking import ask_about_codes
 from speeddash.reading.infer.scores.codes import list_codes
 from speeddash.reading.infer.scores.explaining import explain_items
 from speeddash.reading.infer.scores.keying import apply_key
+from speeddash.reading.infer.scores.unanswered import without_unseen
 from speeddash.reading.infer.shapes.arranging import arrange
 from speeddash.reading.infer.tables.joining import join_tables
 from speeddash.reading.infer.tables.loading import load_all
@@ -65,6 +66,7 @@ def infer(draft: Draft, sources: Sequence[tuple[Source, str]]) -> Inferred:
     items, keyed_by = apply_key(
         draft, mapped, _with_options(draft, wanted(draft, mapped.layout)), people, spare
     )
+    items = without_unseen(draft, items, len(people.ids))
     names, found = [item.name for item in items], draft.schema.items_found
     excluded = draft.known(draft.choices.exclude_items, names, "item", "exclude_items", found)
     if items and len(items) - len(set(excluded.values())) < limits.MIN_ITEMS:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from speeddash.arrays import Bools, Ints
 from speeddash.reading.choices import Choices, Question
+from speeddash.reading.files import limits
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.shapes.parts import firsts
 from speeddash.reading.infer.thresholds import (
@@ -154,12 +155,12 @@ class _Blanks:
         self.sure |= any(
             self._is_design(p, orders[p][: ends[p]], holes[p][: ends[p]]) for p in parts
         )
-        shorter = []
+        shorter, least = [], 1 if self._are_planned(orders) else limits.MIN_ITEMS
         for part, order, end in zip(parts, list(orders), ends, strict=True):
             if not end:
                 continue
             # Where only one or two got that far, they may simply have skipped the item.
-            keep = ~(holes[part] & (self._past(part, order) >= 3) & self.sure)
+            keep = ~(holes[part] & (self._past(part, order) >= least) & self.sure)
             if lengths is not None:
                 keep[end + max(lengths[part] - keep[:end].sum(), 0) :] = False
             elif holes[part][end:].any() and self._is_short(part, order, end):
@@ -191,6 +192,13 @@ class _Blanks:
                 if max(lengths) == max(map(len, orders)) and (answered <= lengths).all():
                     return lengths
         return None
+
+    def _are_planned(self, orders: Sequence[Ints]) -> bool:
+        """Whether, over all forms, items are more often left by all who pass than by some."""
+        past = np.concatenate([self._past(part, order) for part, order in enumerate(orders)])
+        counts = np.concatenate([self.counts[part, order] for part, order in enumerate(orders)])
+        by_all, by_some = (counts[past > 1] == 0).sum(), ((counts > 0) & (counts < past)).sum()
+        return bool(by_all > max(CROWD, by_some))
 
     def _past(self, part: int, order: Ints) -> Ints:
         """For each item, at least how many got that far."""

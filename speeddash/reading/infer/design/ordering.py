@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from speeddash.arrays import Bools, Floats, Ints
+from speeddash.arrays import Bools, Ints
 from speeddash.errors import InputError
 from speeddash.reading import cells
 from speeddash.reading.choices import Question
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import evenly
-from speeddash.reading.infer.design.own_orders import is_drawn
+from speeddash.reading.infer.design.own_orders import fixed_forms, is_drawn
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.thresholds import SAMPLE, SURE_Z
 from speeddash.reading.layout import Design, Item, Layout
@@ -21,8 +22,14 @@ from speeddash.reading.names import folded, listed, natural, numbers, stem
 def in_order(draft: Draft, layout: Layout, given: bool) -> Layout:
     """given: whether an item map or the user gives the order, so that the columns' is of no use."""
     names = [item.name for item in layout.items]
-    if layout.recorded:
-        return _reordered(layout, np.argsort(mean_positions(layout), kind="stable"))
+    if layout.recorded and layout.shown:
+        # As the longest form has them. Shuffled items stay in the order of their numbers.
+        forms = fixed_forms(layout.shown, np.zeros(len(layout.table), dtype=np.intp))
+        fullest = layout.shown.orders[(layout.shown.orders >= 0).sum(axis=1).argmax()]
+        sections = [layout.items[at].section for at in (*fullest[fullest >= 0], *range(len(names)))]
+        rest = sorted(range(len(names)), key=lambda at: sections.index(layout.items[at].section))
+        met = np.concatenate([*(forms.forms() if forms else ()), rest])
+        return _reordered(layout, pd.unique(met))
     by_number = sorted(range(len(names)), key=lambda index: natural(names[index]))
     if by_number == list(range(len(names))) or (given and not draft.choices.sort_items):
         return layout
@@ -31,17 +38,6 @@ def in_order(draft: Draft, layout: Layout, given: bool) -> Layout:
     layout = _reordered(layout, by_number)
     shown = layout.shown and Design.of(list(map(np.sort, layout.shown.forms())), layout.shown.form)
     return replace(layout, shown=shown)
-
-
-def mean_positions(layout: Layout) -> Floats:
-    """(items,) where each usually stands."""
-    assert layout.shown is not None
-    size = len(layout.items) + 1
-    total, count = np.zeros((2, size - 1))
-    for position, own in enumerate(layout.shown.orders.T):
-        here = np.bincount(own + 1, minlength=size)[1:]
-        total, count = total + position * here, count + here
-    return total / np.maximum(count, 1)
 
 
 def _reordered(layout: Layout, order: Sequence[int] | Ints) -> Layout:

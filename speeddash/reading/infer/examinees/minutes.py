@@ -17,7 +17,7 @@ from speeddash.reading.layout import People
 
 def in_minutes(column: Column) -> Column:
     """With limits that are in seconds, in hours or like `1:30` written in minutes."""
-    values = durations.parsed(replace(column, codes=np.arange(len(column.values))), thousands=True)
+    values = durations.parsed_values(column, thousands=True)
     known = values[np.isfinite(values) & (column.counts > 0)]
     # No test lasts so many minutes, and a limit in seconds is a whole number of them.
     large = (known * UNITS["minutes"] > TEST_SECONDS[1]).all() and not (
@@ -43,6 +43,9 @@ def is_minutes(text: str) -> bool:
 
 
 def amount_in(label: str) -> float:
+    """The first number; or the minutes, of a label such as `0:15:00`."""
+    if clock := re.fullmatch(r"(\d+):(\d\d)(:\d\d)?", label):
+        return 60 * int(clock[1]) + int(clock[2])
     found = re.search(r"\d+(?:[.,]\d+)?", label)
     return float(found[0].replace(",", ".")) if found else np.nan
 

@@ -36,7 +36,7 @@ def propose_role(column: Column, rows: int) -> tuple[str, str]:
         return found
     if (
         about(name, "weight")
-        and not about(name, "points")
+        and not (about(name, "points") or words(name) & {"kg", "lb", "lbs", "body", "birth"})
         and column.family != "score"
         and durations.form_of(column)
     ):
@@ -69,6 +69,7 @@ def propose_role(column: Column, rows: int) -> tuple[str, str]:
 
 
 _SPANS = (durations.SPAN, durations.PAIR)
+_USED = "It holds the time that each examinee used."
 _REPEATS = "Its values repeat."
 
 
@@ -78,6 +79,12 @@ def _time_role(column: Column, rows: int) -> tuple[str, str] | None:
     if not named or about(name, "extra") or own & {"limit", "timelimit", "allowed", "allotted"}:
         return None
     form = durations.form_of(column)
+    # "Completion time" can also be a duration, which no clock could show.
+    if "completion" in own and form in _SPANS:
+        values = durations.parsed(column)
+        pair = form == durations.PAIR
+        if np.nanmax(values) >= 24 * 60 if pair else np.nanmedian(values) < TEST_SECONDS[1] / 2:
+            return "time used", _USED
     for role in ("start", "end"):
         if about(name, role) and not about(name, "spent") and form and is_measured(column):
             is_reading = form != durations.NUMBER or np.nanmedian(durations.parsed(column)) > 1e9
@@ -85,13 +92,15 @@ def _time_role(column: Column, rows: int) -> tuple[str, str] | None:
                 return role, f"It says when each examinee's attempt {role}ed."
     if form in ("", durations.DATE) or own & {"remaining", "left", "mean", "average", "per"}:
         return None
+    if not (about(name, "spent") or own & TIME_WORDS):
+        return None
     # A limit is shared, while the time used is each examinee's own.
     if len(column.used) <= min(FEW_LIMITS, rows / 4) and not own & {"taken", "spent", "used"}:
         return None
     bare = own == {"time"} and form == durations.SPAN
     if bare and np.nanmedian(durations.parsed(column)) > TEST_SECONDS[1]:
         return None  # It is the time of day.
-    return "time used", "It holds the time that each examinee used."
+    return "time used", _USED
 
 
 def identity(layout: Layout) -> Column | None:

@@ -9,6 +9,7 @@ from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.scores.codes import chosen_codes, declared
 from speeddash.reading.infer.scores.keys import REMEDY
 from speeddash.reading.infer.scores.points import look_like_options, score_meanings
+from speeddash.reading.infer.scores.unanswered import closing_code
 from speeddash.reading.infer.thresholds import LONG_SERIES
 from speeddash.reading.layout import Item
 from speeddash.reading.names import listed, natural, numbers, span
@@ -41,6 +42,13 @@ def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
         raise _ask_for_key(
             items, table, sorted(set().union(*(use.credits for use in uses)), key=natural)
         )
+    if several and not items[-1].points and (word := closing_code(items, uses, len(table))):
+        at = items[-1].holding([word])
+        count, place = (
+            sum(i.answers.tally[word] for i in items),
+            table.place(items[-1].examinees(at)[0]),
+        )
+        raise _ask_what(items[-1].answers, int(at.argmax()), place, count, True)
     chosen = chosen_codes(choices)
     for item, use in zip(items, uses, strict=True):
         own = [(item.answers, use.meanings)]

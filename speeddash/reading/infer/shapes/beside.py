@@ -81,7 +81,11 @@ def is_stamp(name: str) -> bool:
 def _split(name: str) -> tuple[str, str]:
     """`Q7 time (ms)` is the mark `time ms` and the base `q 7`."""
     own = pieces(name)
-    marks = {p for p in own if p in TIME_WORDS or about(p, "spent", "start", "end", "position")}
+    marks = {
+        p
+        for p in own
+        if p in TIME_WORDS or p.endswith("time") or about(p, "spent", "start", "end", "position")
+    }
     if marks:
         marks |= PARTIAL_TIMES | FILLERS
         return " ".join(p for p in own if p in marks), " ".join(p for p in own if p not in marks)

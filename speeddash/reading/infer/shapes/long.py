@@ -14,6 +14,7 @@ from speeddash.reading.choices import Choices
 from speeddash.reading.files import limits
 from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.examinees.levels import levels
+from speeddash.reading.infer.scores.unanswered import blanked, no_answer_words
 from speeddash.reading.infer.shapes.parts import (
     PARTS,
     cross,
@@ -69,7 +70,8 @@ def long_layout(table: Table, choices: Choices) -> Layout | None:
     some = _some_examinees(person)
     steady = [c for c in others if c.role not in PARTS and _is_steady(c.take(some), person[some])]
     varying = [column for column in others if column not in steady]
-    parts = find_parts(varying, some, person[some], item[some])
+    statuses = {column: left for column in varying if (left := no_answer_words(column))}
+    parts = find_parts([c for c in varying if c not in statuses], some, person[some], item[some])
     if not parts.keys() & {"answer", "points"}:
         return None
     describing = {who.name: replace(who.take(first), role="id", reason=who.reason or _WHO)}
@@ -85,6 +87,9 @@ def long_layout(table: Table, choices: Choices) -> Layout | None:
     for role, column in (parts | {"item": what}).items():
         reason = column.reason or f"It holds each row's {PARTS.get(role, role)}."
         uses[column.name] = ColumnUse(column.name, role, reason)
+    for column, left in statuses.items() if "answer" not in parts else ():
+        parts["points"] = blanked(parts["points"], column.translate(dict.fromkeys(left, 1)) > 0)
+        uses[column.name] = ColumnUse(column.name, "answer", "It says which rows have no answer.")
     layout = Layout(
         LONG,
         people,

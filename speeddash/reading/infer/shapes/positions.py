@@ -1,7 +1,6 @@
 """The orders of testing in a table with one row per answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from speeddash.reading.layout import Design
 
 def positions(column: Column, table: Table, person: Ints) -> Ints:
     """(rows,) from 0. Numbers that no two examinees share, such as times, only give the order."""
-    values = durations.parsed(replace(column, codes=np.arange(len(column.values))))
+    values = durations.parsed_values(column)
     if (bad := ~np.isfinite(values) & (column.counts > 0)).any():
         row = int(bad[column.codes].argmax())
         raise InputError(
