@@ -89,6 +89,15 @@ def test_a_file_of_nothing_but_times_gets_every_file(analyze, tmp_path, capsys):
     assert "Half finished within 24.8 minutes" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("cut_at", "piled"), [(1800, True), (np.inf, False)])
+def test_without_a_limit_a_pile_of_times_is_named(analyze, tmp_path, capsys, cut_at, piled):
+    seconds = np.random.default_rng(0).lognormal(np.log(1500), 0.25, 200).clip(max=cut_at)
+    times = pd.DataFrame({"id": range(200), "Time taken (seconds)": seconds.round()})
+    times.to_csv(tmp_path / "times.csv", index=False)
+    assert analyze(file="times.csv") == 0
+    assert ("pile up at 30 minutes" in capsys.readouterr().out) == piled
+
+
 def test_several_cuts_and_a_scale_reach_the_findings(analyze, tmp_path, capsys):
     (tmp_path / "scale.csv").write_text("Raw;Scaled\n0;100,5\n30;400,5\n")
     assert (

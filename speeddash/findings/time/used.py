@@ -5,11 +5,12 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from speeddash.arrays import Floats, Ints
+from speeddash.conditions.minutes import proposed_limit
 from speeddash.figures.clock import used_chart
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.time.split import Split
-from speeddash.findings.words import amount, count, paragraph, percent
+from speeddash.findings.words import amount, count, minutes, paragraph, percent
 from speeddash.review.pace.used import NEAR, OVER, PERCENTILES, Usage, usage
 from speeddash.review.review import Review
 
@@ -108,7 +109,10 @@ def _row(used: Usage, rows: Ints) -> dict[str, float]:
 def _without_limit(split: Split, used: Usage) -> tuple[str, str]:
     half, most = map(amount, used.percentiles(split.rows, (0.5, 0.9)))
     sentence = f"Half finished within {half} minutes, and nine in ten within {most}."
-    return sentence, "Give the limit to see who came close to it."
+    data = split.review.data
+    pile = proposed_limit(data.including(np.isin(np.arange(len(data.ids)), split.rows)))
+    seen = f"The times pile up at {minutes(pile)}, as they would under a limit." if pile else ""
+    return sentence, paragraph(seen, "Give the limit to see who came close to it.")
 
 
 def _against_the_limit(split: Split, used: Usage) -> tuple[str, str]:
