@@ -28,7 +28,7 @@ class Rival:
     """(cells,) the most that time may have cost, in points for each examinee. A method leaves out
     the cost of blanks at the end, which the review adds."""
     forbids: bool = False
-    """No band can hold all that it may hide, so no limit is cleared."""
+    """No band can hold all that it may hide, so it is a doubt, and no limit is cleared."""
     unseen: bool = False
     """The answers do not show it, but are too few to rule it out."""
 

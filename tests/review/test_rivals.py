@@ -155,5 +155,7 @@ def test_without_the_order_an_ample_limit_is_neither_cleared_nor_failed(omit):
 )
 def test_files_with_a_hidden_design(shared_data, name, choices, rival):
     data = speeddash.read(shared_data / "misread" / name, **choices)
-    (verdict,) = verdicts(speeddash.analyze(data, "hybrid"))
+    review = speeddash.analyze(data, "hybrid")
+    (verdict,) = verdicts(review)
     assert (verdict.outcome, verdict.rival) == (UNSURE, rival)
+    assert review.claim.doubt == verdict.reason

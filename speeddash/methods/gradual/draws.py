@@ -22,7 +22,7 @@ SCHOOL_CORRELATION = 0.1
 """Taken to hold between the time that two examinees of one cluster need."""
 _STEP = 1e-4
 _BY_CELL = ("pressure", "late_mean")
-_MOST_FORMS = 200
+_FORMS_AVERAGED = 200
 
 
 def covariance(decline: Decline) -> Floats:
@@ -123,7 +123,10 @@ class Consequences:
         blank = np.zeros_like(lost[:, 0])
         for cell, length in enumerate(design.cell_length.tolist()):
             forms, counts = np.unique(design.form[design.cell == cell], return_counts=True)
-            orders, counts = design.orders[forms[:_MOST_FORMS], :length], counts[:_MOST_FORMS]
+            orders, counts = (
+                design.orders[forms[:_FORMS_AVERAGED], :length],
+                counts[:_FORMS_AVERAGED],
+            )
             mean = np.average(by_item[:, orders], axis=1, weights=counts)
             lost[cell, :, :length] = (answers.habits[length].chances * mean[:2, None]).sum(axis=0)
             blank[cell, :length] = mean[2]

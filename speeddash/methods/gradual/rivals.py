@@ -15,7 +15,6 @@ from speeddash.arrays import Floats
 from speeddash.conditions.rivals import Rival
 from speeddash.conditions.sample import Sample
 from speeddash.engine.model import State
-from speeddash.inference.misfit import MOST_FORMS
 from speeddash.methods.gradual.draws import Consequences, covariance, design_effect, drawn
 from speeddash.methods.gradual.model import Answers, Decline, Gradual
 from speeddash.responses import OMITTED
@@ -66,10 +65,8 @@ class Rivals:
         )
 
     def final_block(self) -> Iterator[Rival]:
-        """What guessing and hurrying have to survive. With own orders, no items are the last."""
+        """What guessing and hurrying have to survive. A shuffled topic can still come last."""
         design = self._answers.model.design
-        if len(design.orders) > MOST_FORMS:
-            return
         topic = Rival(_TOPIC, "The last items call on the same ability as the others.")
         groups = Rival(_GROUPS, "The last items are as hard for one group as for another.")
         share = _block_start(self._answers)

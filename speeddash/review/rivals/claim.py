@@ -68,7 +68,7 @@ def claim(fit: Fit, method: Method) -> Claim:
     if own.draws is None:
         return _claim(own, [], doubt, gone)
     rivals = [
-        *_of_design(fit),
+        *_of_design(fit, own, method),
         *_of_guessing(fit, own, doubt, method),
         *(_over_blanks(fit, own, _rival_less(sample, rival, gave_up)) for rival in fit.rivals),
     ]
@@ -90,6 +90,7 @@ def _claim(own: Curves, rivals: list[Rival], doubt: str | None, gave_up: Bools) 
     if hurrying is not None:
         hurrying = np.minimum(hurrying, affected - own.not_reached)
     curves = replace(own, affected=affected, draws=draws, hurrying=hurrying)
+    doubt = doubt or next((rival.result for rival in rivals if rival.forbids), None)
     return Claim(curves, own, tuple(rivals), doubt, gave_up)
 
 
@@ -107,10 +108,13 @@ def _without_order(fit: Fit, nobody: Bools) -> Claim:
     return _claim(own, [rival], NO_ORDER, nobody)
 
 
-def _of_design(fit: Fit) -> Iterator[Rival]:
-    yield design.hidden_sections(fit.sample)
+def _of_design(fit: Fit, own: Curves, method: Method) -> Iterator[Rival]:
+    """Guessing is found by position, so under a hidden design only the blanks are claimed."""
+    rivals = [design.hidden_sections(fit.sample)]
     if fit.sample.data.order == "assumed":
-        yield design.lost_order(fit.sample)
+        rivals.append(design.lost_order(fit.sample))
+    for rival in rivals:
+        yield _blanks_only(rival, fit, own, method) if rival.forbids else rival
 
 
 def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> Iterator[Rival]:
@@ -120,13 +124,14 @@ def _of_guessing(fit: Fit, own: Curves, doubt: str | None, method: Method) -> It
     if not doubt and fit.guessing and fit.guessing.found:
         yield Rival(CHANCE, "Late answers fall off by more than chance would explain.")
         return
-    yield Rival(
-        "Misfit" if doubt else CHANCE,
-        doubt or "What looks like guessing is no more than chance would produce.",
-        low=_fewest_blanks(fit, own),
-        # A method that is shown for comparison keeps its own estimate.
-        affected=own.not_reached if method.clears else None,
-    )
+    chance = Rival(CHANCE, "What looks like guessing is no more than chance would produce.")
+    yield _blanks_only(Rival("Misfit", doubt) if doubt else chance, fit, own, method)
+
+
+def _blanks_only(rival: Rival, fit: Fit, own: Curves, method: Method) -> Rival:
+    """A method that is shown only for comparison keeps its own estimate."""
+    affected = own.not_reached if method.clears else None
+    return replace(rival, low=_fewest_blanks(fit, own), affected=affected)
 
 
 def _over_blanks(fit: Fit, own: Curves, rival: Rival) -> Rival:

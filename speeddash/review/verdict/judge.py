@@ -107,8 +107,7 @@ def _judge(review: Review, label: str, cells: Ints, tolerance: Tolerance) -> Ver
         reason = f"{what}: {' and '.join(map(str, over))}, clearly above the {allowed} allowed."
         return replace(verdict, outcome=FAILS, reason=reason)
 
-    clears = claim.doubt is None and not any(rival.forbids for rival in claim.rivals)
-    if clears and all(check.outcome == MEETS for check in checks):
+    if claim.doubt is None and all(check.outcome == MEETS for check in checks):
         reason = f"Out of time: {' and '.join(map(str, checks))}, clearly within the tolerance."
         return replace(verdict, outcome=MEETS, reason=reason)
     return replace(verdict, **vars(undecided(review, cells, tolerance)))

@@ -81,7 +81,8 @@ def _times(review: Review) -> str | None:
         )
     if review.data.time_used is None:
         return "Add examinees' times to the file, and the clock can settle it."
-    return "The file has times: give the time limit, and choose the model that uses them."
+    limit = ", and give the time limit" if np.isnan(review.sample.minutes).all() else ""
+    return f"The file has times, which tell more: choose the timed model{limit}."
 
 
 def _joined(*sentences: str | None) -> str:
@@ -103,6 +104,8 @@ class _Case:
     def stands(self, rival: Rival) -> bool:
         """Whether it moves the method's own limit, or its estimate, across the tolerance."""
         (low, affected, high), most = self._own, self._most
+        if rival.forbids:
+            return True
         if rival.low is not None:
             lowered = np.minimum(self._at(rival.low), low)
             if (low > most).any():
@@ -115,13 +118,13 @@ class _Case:
             return False
         # A rival's band matters where the method's own would clear, or its estimate would.
         raised = rival.high if rival.affected is None or (high <= most).all() else rival.affected
-        return rival.forbids or bool((affected <= most).all() and (self._at(raised) > most).any())
+        return bool((affected <= most).all() and (self._at(raised) > most).any())
 
     @cached_property
     def leaning(self) -> str | None:
         """By the highest estimate of any account that was found, unless the accounts conflict."""
         rivals, estimates = self.claim.rivals, [[check.affected for check in self.claimed]]
-        if self.claim.doubt or any(rival.forbids for rival in rivals):
+        if self.claim.doubt:
             return None
         if not any(
             r.low is not None and r.affected is not None for r in rivals if r.name != CHANCE
