@@ -70,7 +70,9 @@ def undecided(review: Review, cells: Ints, tolerance: Tolerance) -> Undecided:
             _roughly(n),
         )
     reason, step, needed = _by_precision([one for one in case.claimed if one.outcome != MEETS], n)
-    return Undecided(reason, step if needed else _joined(step, times), needed, case.leaning)
+    unused = review.fit.needs is None and review.data.time_used is not None
+    step = _joined(times, step) if unused else _joined(step, None if needed else times)
+    return Undecided(reason, step, needed, case.leaning)
 
 
 def _times(review: Review) -> str | None:
