@@ -19,9 +19,20 @@ def no_guessing(review: Review) -> bool:
     return test is not None and not test.found
 
 
+def hidden_design(review: Review) -> str | None:
+    """The sign of sections or of another order, if any. No upper limit holds while it stands."""
+    rivals = (one for section in review.sections.values() for one in section.claim.rivals)
+    return next((one.result for one in rivals if one.forbids), None)
+
+
+def bounded(review: Review) -> bool:
+    """Whether an upper limit can be stated as the most that is possible."""
+    return review.method.clears and not hidden_design(review)
+
+
 def no_sign(review: Review) -> bool:
     """Whether neither guesses nor blanks show that anyone ran out of time."""
-    return no_guessing(review) and not review.speeded
+    return no_guessing(review) and not (review.speeded or hidden_design(review))
 
 
 def trusted(review: Review) -> bool:
@@ -36,6 +47,7 @@ def cautions(review: Review) -> tuple[str, ...]:
         return ("The fit did not converge, so these figures cannot be relied on.",)
     if not review.method.sees_guessing:
         return ("This model sees blanks only, not guessing.",)
-    if doubt := next(filter(None, map(guessing_doubt, review.sections.values())), None):
+    doubts = hidden_design(review), *map(guessing_doubt, review.sections.values())
+    if doubt := next(filter(None, doubts), None):
         return (re.split(r"(?<=\.) ", doubt)[0],)  # the remedy is for the verdict to give
     return () if review.has_intervals else ("These are first estimates, without intervals.",)

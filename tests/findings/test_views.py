@@ -196,3 +196,12 @@ def test_rounding_never_claims_none_or_all():
     shares = [0, 0.0001, 0.004, 0.25, 0.996, 0.9999, 1]
     said = ["0%", "under 1%", "under 1%", "25%", "over 99%", "over 99%", "100%"]
     assert list(map(percent, shares)) == said
+
+
+def test_no_upper_limit_is_stated_while_the_order_is_in_doubt():
+    frame = clock.simulate(short=0.3, shuffled=True).frame()
+    found = findings(speeddash.analyze(speeddash.read(frame)), Display())
+    assert "may hide more" in found["curves"].sentence
+    for key in ("verdict", "curves", "surface", "points-lost"):
+        assert not re.search("at most|no clear sign|next to nobody", found[key].text.lower())
+        assert key == "verdict" or found[key].warnings

@@ -6,7 +6,7 @@ import pandas as pd
 from speeddash.figures.intervals import interval_chart
 from speeddash.figures.theme import SYMBOLS, Style
 from speeddash.findings import words
-from speeddash.findings.caution import cautions, no_sign
+from speeddash.findings.caution import bounded, cautions, hidden_design, no_sign
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import amount, condition, name, paragraph
@@ -69,7 +69,7 @@ def lost(review: Review, display: Display, verdict: Verdict) -> str:
     loss = condition_losses(review, display.columns(review))[verdict.label]
     if verdict.outcome == FAILS:
         return words.points(loss.value)
-    return f"at most {most(loss)}" if review.method.clears else ""
+    return f"at most {most(loss)}" if bounded(review) else ""
 
 
 def most(loss: Estimate) -> str:
@@ -84,6 +84,8 @@ def unproven(review: Review) -> bool:
 
 def cause(review: Review) -> str:
     """What the loss may be put down to."""
+    if hidden_design(review):
+        return "Stopping early"
     return "Lack of time" if review.method.sees_guessing else "Blanks at the end"
 
 
@@ -99,7 +101,7 @@ def interval(loss: Estimate) -> str:
 def _points(review: Review, display: Display, table: pd.DataFrame, labels: pd.Series) -> Finding:
     rows = display.rows(review)
     loss = mean_loss(review, rows)
-    if unproven(review) or (review.method.clears and amount(loss.value) == "0" and loss.high >= 0):
+    if unproven(review) or (bounded(review) and amount(loss.value) == "0" and loss.high >= 0):
         sentence = f"Lack of time cost at most {most(loss)} per examinee."
         detail = "No loss is shown, and there may be none."
     else:

@@ -7,7 +7,7 @@ from speeddash.arrays import Ints
 from speeddash.conditions.curves import Curves
 from speeddash.conditions.groups import EVERYONE
 from speeddash.figures.curves import curve_chart, is_split, split_chart
-from speeddash.findings.caution import NO_SIGN, cautions, no_sign
+from speeddash.findings.caution import NO_SIGN, cautions, hidden_design, no_sign
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import (
@@ -132,6 +132,9 @@ def _how_many(review: Review, display: Display) -> tuple[str, str]:
     checks = {label: checks_of(review.curves, shown[label], display.tolerance) for label in shown}
     ranked = sorted(checks, key=lambda label: checks[label][-1].affected)
     (early, most), least = checks[ranked[-1]], checks[ranked[0]][-1]
+    if hidden_design(review):
+        seen = f"{percent(most.affected)}{' of a group' * (len(shown) > 1)} look out of time"
+        return f"By the last item, {seen}, but this file may hide more.", ""
     if no_sign(review):
         high = at_most(max(last.high for _, last in checks.values()))
         blank = review.curves.by_share(display.cells(review), 1.0).not_reached[0]

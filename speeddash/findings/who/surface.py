@@ -6,7 +6,14 @@ from plotly.graph_objects import Figure
 
 from speeddash.arrays import Floats, Ints
 from speeddash.figures.surface import Surface, surface_chart
-from speeddash.findings.caution import NO_SIGN, cautions, no_guessing, no_sign, switching
+from speeddash.findings.caution import (
+    NO_SIGN,
+    cautions,
+    hidden_design,
+    no_guessing,
+    no_sign,
+    switching,
+)
 from speeddash.findings.display import Display
 from speeddash.findings.finding import Finding
 from speeddash.findings.words import NEGLIGIBLE, name, paragraph, percent, percentile
@@ -49,6 +56,8 @@ def surface(review: Review, display: Display) -> list[Finding]:
     table, cells = _table(review, display.columns(review)), display.cells(review)
     drawn = not no_sign(review) and split(review, cells)[0].sum() >= NEGLIGIBLE
     sentence, detail = NO_SIGN if no_sign(review) else "Next to nobody ran out of time.", ""
+    if hidden_design(review):
+        sentence, drawn = "Where examinees ran out of time cannot be seen in this file.", False
     if drawn:
         sentence, detail = _said(review, cells, display.ridge)
     finding = Finding(
