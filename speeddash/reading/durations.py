@@ -111,6 +111,12 @@ def _numbers(texts: Sequence[str], thousands: bool) -> Floats:
         grouped = grouped and (thousands or any(re.search(r"\.|,.*,", text) for text in texts))
         plain = pd.Series([text.replace(",", "" if grouped else ".") for text in texts])
         values = pd.to_numeric(plain, errors="coerce").to_numpy(float, copy=True)
+    # Beside 692 and 845, 1.549 is a thousand and more.
+    dotted = [text for text in texts if "." in text]
+    if thousands and dotted and all(re.fullmatch(r"[1-9]\.\d{3}", text) for text in dotted):
+        whole = values[np.isfinite(values) & ["." not in text for text in texts]]
+        if len(whole) and np.median(whole) >= 100:
+            values = np.where(values < 10, np.round(values * 1000), values)
     # A run of nines above every other value is a code for "missing".
     while re.fullmatch(r"9{3,}|9{4,}[5-8]", f"{(top := np.nanmax(values, initial=0)):.12g}"):
         values[values == top] = UNREADABLE

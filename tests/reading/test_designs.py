@@ -204,6 +204,7 @@ def test_weights_and_schools(scores):
     [
         ("ExtendedTime", ("None", "1.5x", "2x"), (1, 1.5, 2)),
         ("Extra time", ("N", "Y", "Y"), (1, np.nan, np.nan)),
+        ("Extra time", ("Not requested", "Approved", "Granted"), (1, np.nan, np.nan)),
         ("extra_time", (0, 1, 1), (1, np.nan, np.nan)),
         ("Extra time", ("", "25%", "100%"), (1, 1.25, 2)),
         ("Extra time", ("100%", "125%", "200%"), (1, 1.25, 2)),

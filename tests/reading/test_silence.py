@@ -273,3 +273,11 @@ def test_scores_that_stand_for_no_answer(scores, truth, sign):
     assert_array_equal(
         read(long(scores).assign(**{sign: np.where(left.ravel(), *values[sign])})).scored, truth
     )
+
+
+def test_ratings_after_the_test_are_asked_about(scores):
+    scores["Q21"], scores["Q22"] = np.arange(200) % 5 + 1, np.arange(200) % 4 + 1
+    with pytest.raises(Question, match="'Q21' and 'Q22' items") as asked:
+        read(scores)
+    counts = [len(read(scores, **changes).items) for changes in asked.value.answers.values()]
+    assert counts == [22, 20]

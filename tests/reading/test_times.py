@@ -199,6 +199,7 @@ USED = {
     "Test duration": lambda s: str(pd.Timedelta(seconds=s)),
     "Completion time": lambda s: f"{s // 60}:00",
     "Time (saved again)": lambda s: f"{s // 60}:00" + ":00" * (s >= 24 * 60),
+    "Duration (s)": lambda s: f"{s:,}",
     "Minutes": lambda s: str(s // 60),
     "ResultResponseTimeSecond": str,
 }

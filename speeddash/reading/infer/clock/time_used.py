@@ -75,7 +75,7 @@ def _source(
 
 def _is_total(column: Column) -> tuple[bool, bool, bool]:
     name = column.name
-    whole = bool(words(name) & {"total", "tot", "overall", "test"})
+    whole = bool(words(name) & {"total", "tot", "overall", "test", "exam", "quiz"})
     return bool(column.role), whole, about(name, "spent") and not numbers(name)
 
 

@@ -9,15 +9,17 @@ import pandas as pd
 
 from speeddash.arrays import Bools, Floats
 from speeddash.reading import cells
+from speeddash.reading.choices import Question
 from speeddash.reading.files.table import Column
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.examinees.minutes import amount_in, minutes_of
 from speeddash.reading.infer.thresholds import EXTRA_FACTORS, EXTRA_SHARE, FEW_LEVELS, LEAST_LIMIT
 from speeddash.reading.layout import People
-from speeddash.reading.names import about, counted, words
+from speeddash.reading.names import about, counted, listed, words
 
 STANDARD_WORDS = {"STANDARD", "STD", "NORMAL", "REGULAR", "NO EXTRA TIME", "NO ACCOMMODATION"}
 STANDARD_WORDS |= cells.NO_WORDS | cells.BLANK_WORDS
+_DENYING = {"no", "not", "non", "none", "nein", "without", "standard", "denied", "declined"}
 FACTOR_WORDS = {"half": 1.5, "double": 2.0, "triple": 3.0, "quarter": 1.25}
 _TIMED = re.compile(r"time|extra|extend|\d ?[x%\u00d7]|[x\u00d7] ?\d", re.IGNORECASE)
 
@@ -50,6 +52,13 @@ def with_extra_time(draft: Draft, people: People, source: Mapping[str, Column]) 
     else:
         return people
     extra, columns, roles = factor != 1, people.columns, dict(people.roles)
+    if extra.all() and named and len(columns[name].cat.categories) > 1:
+        raise Question(
+            f"None of {listed(columns[name].cat.categories)} in '{name}' is known to mean standard "
+            "time. Is the column about extra time?",
+            "Write 'No' for standard time, or give it the role 'group' (option: roles).",
+            {"No, it only makes groups": {"roles": {name: "group"}}},
+        )
     if extra.all() or not extra.any():
         return people
     # A limit that only those with extra time have is their own, and no condition.
@@ -94,6 +103,10 @@ def _is_longer(minutes: Floats, files: int) -> Bools:
     return longer & (counts.max() >= (1 - EXTRA_SHARE) * counts.sum())
 
 
+def _is_standard(label: str) -> bool:
+    return cells.token(label) in STANDARD_WORDS or bool(words(label) & _DENYING)
+
+
 def _factors(column: pd.Series, minutes: Floats) -> Floats:
     """(examinees,) 1 for standard time, and NaN for an extra of unknown size."""
     labels, codes = [*column.cat.categories, ""], column.cat.codes.to_numpy()
@@ -101,7 +114,7 @@ def _factors(column: pd.Series, minutes: Floats) -> Floats:
     percent = any("%" in label for label in labels) or bool(
         re.search("%|percent|pct", str(column.name))
     )
-    standard = np.array([cells.token(label) in STANDARD_WORDS for label in labels]) | (amounts == 0)
+    standard = np.array(list(map(_is_standard, labels))) | (amounts == 0)
     if np.nanmax(amounts, initial=0) >= LEAST_LIMIT and not percent:
         if standard[codes].any():
             return np.where(standard[codes], 1, 1 + amounts[codes] / minutes)

@@ -1,15 +1,17 @@
 """The questions that the codes raise: a missing key, or a code that is not understood."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from speeddash.reading import cells
-from speeddash.reading.choices import KeyNeeded, Question
+from speeddash.reading.choices import Choices, KeyNeeded, Question
 from speeddash.reading.files.table import Column, Table
 from speeddash.reading.infer.draft import Draft
 from speeddash.reading.infer.scores.codes import chosen_codes, declared
 from speeddash.reading.infer.scores.keys import REMEDY
 from speeddash.reading.infer.scores.points import look_like_options, score_meanings
 from speeddash.reading.infer.scores.unanswered import closing_code
+from speeddash.reading.infer.shapes.runs import ask_whether_items
 from speeddash.reading.infer.thresholds import LONG_SERIES
 from speeddash.reading.layout import Item
 from speeddash.reading.names import listed, natural, numbers, span
@@ -42,6 +44,10 @@ def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
         raise _ask_for_key(
             items, table, sorted(set().union(*(use.credits for use in uses)), key=natural)
         )
+    # Ratings have no zero, and are given after the clock has stopped.
+    tail = list(takewhile(lambda i: _is_rating(i, choices), items[::-1]))[::-1]
+    if several and len(tail) < len(items) / 2:
+        ask_whether_items([item.answers for item in tail], set())
     if several and not items[-1].points and (word := closing_code(items, uses, len(table))):
         at = items[-1].holding([word])
         count, place = (
@@ -67,6 +73,16 @@ def ask_about_codes(draft: Draft, items: Sequence[Item], table: Table) -> None:
                     count,
                     not use.choices,
                 )
+
+
+def _is_rating(item: Item, choices: Choices) -> bool:
+    own = item.answers
+    stated = own.role or item.points or item.key or item.rows is not None or item.worth
+    return (
+        not (stated or choices.items)
+        and own.family == "number"
+        and own.tally["1"] > 0 == own.tally["0"]
+    )
 
 
 def _ask_for_key(items: Sequence[Item], table: Table, options: Sequence[str]) -> KeyNeeded:
