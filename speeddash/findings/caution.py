@@ -3,6 +3,7 @@
 import re
 
 from speeddash.review.review import Review
+from speeddash.review.rivals.claim import NO_ORDER
 from speeddash.review.verdict import guessing_doubt
 
 NO_SIGN = "There is no clear sign that anyone ran out of time."
@@ -21,6 +22,8 @@ def no_guessing(review: Review) -> bool:
 
 def hidden_design(review: Review) -> str | None:
     """The sign of sections or of another order, if any. No upper limit holds while it stands."""
+    if review.data.order == "lost" and not any(fit.needs for fit in review.fits.values()):
+        return NO_ORDER
     rivals = (one for section in review.sections.values() for one in section.claim.rivals)
     return next((one.result for one in rivals if one.forbids), None)
 

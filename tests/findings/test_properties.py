@@ -43,10 +43,10 @@ def sectioned():
     return speeddash.analyze(battery.responses(), by="group", minutes=battery.minutes)
 
 
-def times_alone(limit=True):
+def times_alone(limit=True, **how):
     sitting = simulate(examinees=300, short=0.2, groups=GROUPS)
     data = speeddash.read(sitting.frame(time_used=True).filter(regex="^[^Q]"))
-    return speeddash.analyze(data, minutes=sitting.minutes if limit else None)
+    return speeddash.analyze(data, minutes=sitting.minutes if limit else None, **how)
 
 
 REVIEWS = {
@@ -59,6 +59,7 @@ REVIEWS = {
     "points and schools": lambda: clocked(partial=0.3, schools=20, weighted=True, shuffled=True),
     "times alone": times_alone,
     "times alone, and no limit": lambda: times_alone(limit=False),
+    "times alone, first estimates": lambda: times_alone(intervals=False),
     "tiny": lambda: clocked(examinees=27),
     "sections": sectioned,
 }

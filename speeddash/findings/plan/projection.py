@@ -121,6 +121,8 @@ def _sentence(review: Review, found: Plan) -> str:
     last = option.checks[-1]
     share, limit = f"{percent(last.affected)} {verb}", minutes(option.minutes)
     if not review.data.item_names:  # times alone give only an upper limit
+        if withheld(review):
+            return "Times alone give only an upper limit, which is not known yet."
         return f"With {limit}, {at_most(last.high)} would run out of time."
     end = OUTCOMES[option.outcome]
     if option.outcome == FAILS and last.affected <= last.tolerance:
