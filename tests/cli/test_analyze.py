@@ -70,6 +70,18 @@ def test_an_exported_study_is_analysed_with_its_own_reading_settings_and_deck(
     assert "without reading options" in capsys.readouterr().err
 
 
+def test_a_study_with_an_open_question_is_sent_to_the_page(analyze, tmp_path, capsys):
+    (tmp_path / "raw.csv").write_text("id,Q1,Q2,Q3,Q4,Q5\n1,A,B,C,D,A\n2,B,C,D,A,B\n3,C,B,A,D,A\n")
+    store = Store(tmp_path / "store")
+    with (tmp_path / "raw.csv").open("rb") as file:
+        study = store.create({"raw.csv": file}, "Without a key")
+    with (tmp_path / "raw.speeddash").open("wb") as file:
+        export_study(store, study, file)
+    assert analyze(file="raw.speeddash") == 2
+    said = capsys.readouterr().err
+    assert "answer key?" in said and "in the page" in said and "(option" not in said
+
+
 def test_an_item_map_gives_sections_that_each_have_their_minutes(analyze, tmp_path):
     items = frame().select_dtypes(float).columns
     sections = pd.DataFrame({"item": items, "section": ["Verbal"] * 15 + ["Maths"] * 15})

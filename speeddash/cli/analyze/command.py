@@ -15,6 +15,7 @@ from speeddash.findings.deck import Deck
 from speeddash.findings.display import Display
 from speeddash.methods.registry import METHODS
 from speeddash.reading import arguments
+from speeddash.reading.choices import Question
 from speeddash.reading.files.sources import load
 from speeddash.report.contents import Report
 from speeddash.report.folder import prepare, write_folder
@@ -77,6 +78,10 @@ def _study(args: Namespace) -> tuple[Responses, Settings, Display, Deck]:
     with TemporaryDirectory() as folder, path.open("rb") as file:
         store = Store(Path(folder))
         page = open_page(store, f"?study={import_study(store, file).id}")
+        if isinstance(asked := store.reading(page.study).error, Question):
+            # Its own remedy names a reading option, which a study does not take.
+            remedy = "Open the study in the page, answer there, and export it again."
+            raise InputError(f"{asked.question} {remedy}")
         return page.data, page.settings, page.display, page.deck
 
 
