@@ -19,7 +19,7 @@ from speeddash.responses import CONSTRUCTED
 FEWEST_IN_HAND = 20
 """So many finishers with time in hand are needed to calibrate the late items."""
 UNSEEN_SHORTFALL = 0.12
-"""The share of the test beyond the limit, for someone short of time in a file without answers."""
+"""The mean share of the test beyond the limit, for those short of time in a file of times."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,9 @@ class Totals:
             )
             chance = np.where(data.answered[rows], chance, cause)
             cost = unhurried.cost(chance, HURRIED * hurrying[:, None] * (back <= judged(length)))
-        shortfall = (lost[0] - 0.5) / length if unhurried else UNSEEN_SHORTFALL
+        shortfall = (
+            (lost[0] - 0.5) / length if unhurried else -UNSEEN_SHORTFALL * np.log1p(-first * 0.99)
+        )
         shortfall = np.where(lost[0] > 0, shortfall, HURRIED / 2 * (1 - second < hurrying[:, None]))
         limit, used = self.clock.limit[rows, None], self.clock.used[rows, None]
         return Conduct.of(
