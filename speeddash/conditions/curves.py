@@ -140,8 +140,8 @@ def share_losing(data: Responses, groups: Groups, lost: Ints) -> Floats:
     who, span = data.included, groups.cell_length.max() + 1
     cell, lost = groups.cell[who, None], lost[who].reshape(who.sum(), -1)
     point = cell * span + groups.cell_length[cell] - lost
-    weight = np.repeat(data.weight[who] / lost.shape[1], lost.shape[1])
-    weight = sums(point.ravel(), weight, len(groups.cell_size) * span).reshape(-1, span)
+    each = np.repeat(data.weight[who] / lost.shape[1], lost.shape[1])
+    weight = sums(point.ravel(), each, len(groups.cell_size) * span).reshape(-1, span)
     inside = np.arange(span) < groups.cell_length[:, None]
     return (weight * inside).cumsum(axis=1)[:, :-1] / groups.cell_weight[:, None]
 

@@ -117,7 +117,8 @@ def _from_numbers(minutes: float | tuple[float | None, ...], groups: Groups) -> 
             f"There are {len(given)} time limits for {len(groups.labels)} groups "
             f"({', '.join(groups.labels)}). Give one number of minutes, or one for each group."
         )
-    if not (np.isfinite(given) & (given > 0) | np.equal(np.array(minutes), None)).all():
+    unknown = np.array([one is None for one in minutes]) if isinstance(minutes, tuple) else False
+    if not (np.isfinite(given) & (given > 0) | unknown).all():
         raise InputError(f"A time limit must be a number of minutes above zero, not {minutes}.")
     return np.broadcast_to(given, len(groups.labels))
 

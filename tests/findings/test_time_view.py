@@ -82,7 +82,9 @@ def test_every_finding_has_a_short_sentence_and_a_valid_chart(choices):
 
 def test_hiding_a_group_is_the_same_as_leaving_it_out():
     data = sitting().responses(times=True)
-    alone = found(reviewed(data.including((data.columns["group"] == "A").to_numpy())), rapid_seconds=4)
+    alone = found(
+        reviewed(data.including((data.columns["group"] == "A").to_numpy())), rapid_seconds=4
+    )
     for key, finding in found(timed(), hidden=("B",), rapid_seconds=4).items():
         assert finding.text == alone[key].text
 

@@ -40,7 +40,8 @@ class Conduct:
         counts = {"lost": leanings[0], "least": leanings.min(axis=0), "most": leanings.max(axis=0)}
         counts |= {"blank": blank, "hurried": hurried, "gave_up": gave_up}
         small: dict[str, Any] = {name: values.astype(np.int16) for name, values in counts.items()}
-        return cls(**small | {name: values.astype(np.float32) for name, values in rest.items()})
+        small |= {name: values.astype(np.float32) for name, values in rest.items()}
+        return cls(**small)
 
     def take(self, rows: Ints) -> "Conduct":
         return Conduct(*(getattr(self, field.name)[rows] for field in fields(self)))
