@@ -8,6 +8,7 @@ from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.curves import DRAWS, share_losing
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
+from speeddash.errors import InputError
 from speeddash.inference.binomial import losing_draws
 from speeddash.inference.profile import Z
 from speeddash.methods.chain.estimates import chance_of_guess
@@ -27,6 +28,8 @@ from speeddash.simulation.clock import simulate
 
 NEED_ERROR = 0.1, 0.25
 """The relative error of the time needed beyond the limit: with every item's time, and without."""
+FAR_OVER = 3
+"""A typical time of so many limits cannot be right."""
 NOBODY = 0.1
 """A share that amounts to less than this part of one examinee is none."""
 NEARLY_ALL = 0.9
@@ -90,6 +93,12 @@ def refusal(sample: Sample) -> str | None:
 def estimate(sample: Sample, progress: Progress = silent) -> Estimates:
     progress(0.05, "Reading the clock")
     clock, known = read_clock(sample), records.with_item_times(sample)
+    if (typical := np.nanmedian(1 - clock.left)) > FAR_OVER:
+        # No refusal, under which the answers alone would be judged by default as if all were well.
+        raise InputError(
+            f"A typical examinee took {typical:.1f} times the limit, so the times or the minutes "
+            "are wrong. Check the minutes and how the times were read, or use the HYBRID model."
+        )
     if records.lacking(sample, known):
         estimates = _from_totals(sample, clock, records.with_time_used(sample), progress)
     else:

@@ -141,6 +141,11 @@ def test_a_limit_that_was_not_the_real_one_clears_nothing(factor, why):
     assert outcome(review) != "meets"
 
 
+def test_times_far_over_the_limit_are_refused():
+    with pytest.raises(InputError, match="times the limit"):
+        reviewed(simulate(seed=31, examinees=100), minutes=2)
+
+
 def test_the_limit_is_proposed_only_where_times_pile_up():
     assert proposed_limit(simulate(seed=32, minutes=45, habits=MIXED).responses(times=True)) == 45
     assert proposed_limit(simulate(seed=32).responses(times=True)) is None
