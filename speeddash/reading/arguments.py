@@ -38,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--key", metavar="FILE", help="a key file, or the right answers in item order")
     add("--key-row", metavar="ROW", type=int, help="the row of the responses that holds the key")
     add("--no-own-key", dest="own_key", action="store_false", help="ignore a key in the responses")
+    add("--trust-key", action="store_true", help="even if the scores are no better than guessing")
     repeated("--omit", "CODE", "a code for no answer")
     repeated("--codes", "CODE=MEANING", f"what a code means: {', '.join(MEANINGS)}")
     add("--items", metavar="FIRST:LAST", help="the first and the last item")

@@ -43,6 +43,8 @@ class Choices:
     """The row of the file that holds the key."""
     own_key: bool = True
     """Whether a key in a row or in columns of the responses counts."""
+    trust_key: bool = False
+    """The key is right, although the scores are no better than guessing."""
     items: tuple[str, ...] = ()
     """The first and the last item."""
     roles: Mapping[str, str] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from speeddash import InputError
 from speeddash.reading import Choices, Question, read, read_files
 from speeddash.reading.choices import KeyNeeded
 from speeddash.responses import CONSTRUCTED
+from speeddash.simulation.clock import simulate
 from tests.reading.codes import NOT_REACHED, OMITTED, RIGHT, WRONG, codes_of
 
 DIGITS = {"A": 1, "B": 2, "C": 3, "D": 4}
@@ -244,3 +245,12 @@ def test_an_essay_keeps_its_long_scale(scores):
     assert_array_equal(read(scores.assign(Q21=points)).scored["Q21"], points)
     with pytest.raises(Question, match="'Essay' an item"):
         read(scores.assign(Essay=points // 3))
+
+
+def test_a_key_that_scores_at_chance_is_a_question():
+    sitting = simulate(examinees=200, items=30)
+    table, shifted = sitting.frame(raw=True), [*sitting.key[1:], "A"]
+    with pytest.raises(InputError, match="no better than guessing"):
+        read(table, key=shifted)
+    assert read(table, key=shifted, trust_key=True).scored.mean().mean() < 0.3
+    assert read(table, key=sitting.key).scored.mean().mean() > 0.5

@@ -132,13 +132,13 @@ def _doubt_scores(draft: Draft, data: Responses, rows: Ints) -> None:
     options = data.items["options"].to_numpy()
     if (keyed := (options > 1) & [bool(use.accepted) for use in draft.schema.items]).any():
         chance = (given[keyed] / options[keyed]).sum()
-        if (
-            chance > FAR_MORE * CROWD
-            and np.count_nonzero(credit[keyed[item]]) < ABOVE_CHANCE * chance
-        ):
-            draft.warn(
-                "The scores are no better than guessing would give. Check that the key is for "
-                "this form, and that it starts at the first item."
+        at_chance = np.count_nonzero(credit[keyed[item]]) < ABOVE_CHANCE * chance
+        if at_chance and chance > FAR_MORE * CROWD and not draft.choices.trust_key:
+            raise Question(
+                "The scores are no better than guessing would give. Is the key for this form, and "
+                "does it start at the first item?",
+                "Correct the key (option: key), or say that it is right (option: trust_key).",
+                {"Yes, the key is right": {"trust_key": True}},
             )
     earned = np.count_nonzero(credit, axis=1)
     zeros = (earned == 0) & answered.all(axis=1)

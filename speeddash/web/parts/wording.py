@@ -6,6 +6,7 @@ CONTROLS = {
     "key": "Answer key",
     "key_row": "Row of the key",
     "own_key": "The file's own key",
+    "trust_key": "A key that scores at chance",
     "items": "First and last item",
     "roles": "Columns",
     "codes": "Codes",
@@ -39,7 +40,7 @@ _PLACES = CONTROLS | {
     **dict.fromkeys(("item_map", "item_edits", "options", "sections", "one_clock"), "Items"),
     **dict.fromkeys(("file_roles", "sheets"), "Files"),
     **dict.fromkeys(("omit", "scored"), "Codes"),
-    "own_key": CONTROLS["key"],
+    **dict.fromkeys(("own_key", "trust_key"), CONTROLS["key"]),
     "exclude_groups": "Examinees",
 }
 """Where each option is set: its own control, or the panel that holds it."""
