@@ -129,7 +129,7 @@ def test_the_command_line_sets_every_choice(monkeypatch):
         --exclude-ids 7 --exclude-groups g=x --sheets s --header 1 --encoding cp1250
         --scored --no-own-key --different-items g --order lost --sections a=One --one-clock
         --item-time-unit minutes --time-used-unit hours --running-clock --file-roles f.csv=key
-        --same-items --endings"""
+        --same-items --trust-key --endings"""
     read_arguments(parser.parse_args([*flags.split(), "not reached"]))
     (choices,) = passed
     unset = {name for name, value in vars(choices).items() if value == getattr(Choices(), name)}

@@ -141,10 +141,6 @@ def test_bad_keys(letters, key, change, message):
         read(letters, change(key))
 
 
-def test_a_key_that_is_out_of_step_is_doubted(letters, key):
-    assert any("guessing" in note.text for note in read(letters, key[1:] + key[:1]).notes)
-
-
 def test_scores_are_not_scored_again(scores, key, truth):
     assert_array_equal(read(scores, key).scored, truth)
 

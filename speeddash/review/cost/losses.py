@@ -19,7 +19,8 @@ TRACE = 1e-9
 UNLIKELY, MOST_UNLIKELY = 0.2, 5000
 """Of those with a smaller chance of having switched, only so many are worked out one by one. The
 others, had they switched, would have lost what these did on average."""
-_CHUNK = 250
+_CHUNK = 15_000
+"""The answers whose posteriors are in memory at once."""
 
 
 def has_losses(review: Review) -> bool:
@@ -84,7 +85,7 @@ def after_switch(data: Responses, scale: Scale) -> Losses:
     spared = np.setdiff1d(unlikely, sample, assume_unique=True)
     who = np.setdiff1d(np.flatnonzero(data.included), spared, assume_unique=True)
     each = np.zeros((len(fields(Losses)), len(chance)))
-    for rows in np.split(who, range(_CHUNK, len(who), _CHUNK)):
+    for rows in np.array_split(who, -(-len(who) * data.orders.shape[1] // _CHUNK)):
         each[:, rows] = moments(rows)
     typical = each[:, sample].sum(axis=1) / (each[0, sample].sum() + TRACE**2)
     each[:, spared] = np.outer(typical, chance[spared])
