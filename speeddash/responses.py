@@ -75,8 +75,6 @@ class Responses:
     order: Literal["assumed", "known", "lost", "adaptive"] = "assumed"
     """Whether positions are taken from the columns, are recorded or confirmed, are known not to be
     the order of testing, or are those of an adaptive test."""
-    one_clock: bool = False
-    """Whether the user has said that one clock ran, whatever the blanks suggest."""
     limit_column: str | None = None
     """The one of `columns` that holds each examinee's time limit."""
     unused: Mapping[str, str] = field(default_factory=dict)

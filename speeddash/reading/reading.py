@@ -124,7 +124,7 @@ def _read(draft: Draft, sources: Sequence[tuple[Source, str]]) -> tuple[Response
     data = apply(draft.schema, found.items, found.people, found.design)
     data = set_aside(draft, data, found.people, found.table)
     doubt(draft, data, found)
-    return replace(data, notes=sum_up(draft, data), one_clock=draft.choices.one_clock), found
+    return replace(data, notes=sum_up(draft, data)), found
 
 
 def _sources(given: Any) -> list[Source]:

@@ -104,13 +104,6 @@ def test_columns_may_be_given_as_a_list():
     assert plan(review, by=["group"]).chosen == plan(review).chosen
 
 
-def test_a_sign_of_sections_stands_until_the_user_denies_it(sections):
-    table = sections.frame().drop(columns="id").set_axis([f"Q{n}" for n in range(44)], axis=1)
-    for one_clock in (False, True):
-        rivals = speeddash.analyze(speeddash.read(table, one_clock=one_clock)).claim.rivals
-        assert any(rival.forbids for rival in rivals) != one_clock
-
-
 def test_a_seed_changes_the_draws_and_not_the_estimates():
     data = simulate(seed=6, examinees=200, items=20, short=0.3).responses()
     one, same, other = (speeddash.analyze(data, "irt", seed=seed).curve for seed in (1, 1, 2))

@@ -25,8 +25,6 @@ EVEN = 0.25
 def hidden_sections(sample: Sample) -> Rival:
     """Runs of blanks that end together in mid-test mark the end of a separately timed section."""
     name, data = "Separately timed sections", sample.data
-    if data.one_clock:
-        return Rival(name, "You said that one clock ran for the whole test.")
     omitted = data.omitted
     omitted = omitted[data.included & omitted.any(axis=1)]
     length = omitted.shape[1]
@@ -47,8 +45,7 @@ def hidden_sections(sample: Sample) -> Rival:
         name,
         f"Runs of blanks end together after item {edge} for {ends[edge] / data.included.sum():.0%} "
         "of examinees, as at the end of a section with its own clock.",
-        "Mark the separately timed sections, and each will get its own verdict; or say that one "
-        "clock ran.",
+        "Mark the separately timed sections, and each will get its own verdict.",
         high=_with_every_blank(sample),
         forbids=True,
     )
