@@ -81,9 +81,11 @@ def test_failed_replicates_and_profile_points_are_counted_and_widen(monkeypatch)
         return minimise(function, start, limit=0)
 
     monkeypatch.setattr(guessing, "minimise", stall)
-    monkeypatch.setattr(guessing, "_BEYOND_DOUBT", 0)
+    for level in ("LEVEL", "_BEYOND_DOUBT"):  # so that no bound makes the simulation needless
+        monkeypatch.setattr(guessing, level, 0)
     monkeypatch.setattr(profile, "minimise", stall)
     review = s.review(1, s.TEN_PERCENT.of(200))
+    monkeypatch.undo()
     assert review.switching_test.failed == review.switching_test.replicates > 0
     assert not review.switching_test.found
     assert any("were widened" in note.text for note in review.notes)
