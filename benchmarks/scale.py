@@ -19,9 +19,9 @@ import numpy as np
 import speeddash
 from benchmarks.reading import peak_megabytes
 from benchmarks.tables import print_table
-from speeddash.engine.blocks import tasks
 from speeddash.engine.fit import restore
-from speeddash.engine.kernel import sweep
+from speeddash.engine.kernels.blocks import tasks
+from speeddash.engine.kernels.sweep import sweep
 from speeddash.engine.parallel import serial_blas
 from speeddash.methods.chain.estimates import lay_out
 from speeddash.report.contents import Report

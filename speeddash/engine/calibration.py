@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from speeddash.arrays import Bools, Floats
-from speeddash.engine.items import Items
+from speeddash.engine.items.curve import Items
 from speeddash.engine.model import Spec
 
 

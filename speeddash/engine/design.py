@@ -7,8 +7,8 @@ import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.conditions.groups import Groups
-from speeddash.engine.categories import Categories
-from speeddash.engine.classical import Classical, classical
+from speeddash.engine.items.categories import Categories
+from speeddash.engine.items.classical import Classical, classical
 from speeddash.memo import remembered
 from speeddash.responses import NOT_PRESENTED, NOT_REACHED, OMITTED, Responses
 

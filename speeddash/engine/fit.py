@@ -9,10 +9,10 @@ from speeddash.arrays import Floats
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.design import Design
 from speeddash.engine.grid import grid
-from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Model, Spec, State
 from speeddash.engine.optimise import Minimum, Point, minimise
 from speeddash.engine.posterior import summaries
+from speeddash.engine.switching.hazard import Hazard
 
 _PILOT, _PILOT_A_CELL, _GROWTH = 1800, 200, 4
 """A large study starts from rough fits to this many examinees, and to ever more."""

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from speeddash.arrays import Floats
-from speeddash.engine.vector import LANES
+from speeddash.engine.kernels.vector import LANES
 
 _EDGE, _BEND = 5.5, 2.8
 _REACH = _BEND * np.arcsinh(_EDGE / _BEND)

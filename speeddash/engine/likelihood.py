@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints, sums
-from speeddash.engine.blocks import Block, tasks
 from speeddash.engine.design import Design
-from speeddash.engine.family import ItemCurves
-from speeddash.engine.kernel import Tables, sweep
+from speeddash.engine.items.family import ItemCurves
+from speeddash.engine.kernels.blocks import Block, tasks
+from speeddash.engine.kernels.patterns import FINAL_WRONG, FIRST_BLANK, LATER_BLANK
+from speeddash.engine.kernels.sweep import Tables, sweep
 from speeddash.engine.parallel import in_threads
-from speeddash.engine.patterns import FINAL_WRONG, FIRST_BLANK, LATER_BLANK
-from speeddash.engine.switching import Counts, Population
+from speeddash.engine.switching.population import Counts, Population
 
 
 class Expected(NamedTuple):

@@ -11,14 +11,14 @@ import numpy as np
 
 from speeddash.arrays import Bools, Floats, sums
 from speeddash.engine.design import Design
-from speeddash.engine.family import ItemCurves, ItemFamily
 from speeddash.engine.grid import Grid
-from speeddash.engine.hazard import Hazard
+from speeddash.engine.items.family import ItemCurves, ItemFamily
 from speeddash.engine.layout import Layout
 from speeddash.engine.likelihood import Expected, Likelihood
 from speeddash.engine.optimise import Point, Solver
-from speeddash.engine.published import Published
-from speeddash.engine.switching import Counts, NoSwitching, Population, Switching
+from speeddash.engine.switching.hazard import Hazard
+from speeddash.engine.switching.population import Counts, NoSwitching, Population, Switching
+from speeddash.engine.switching.published import Published
 
 _MEAN_SD, _LOG_SD_SD = 3.0, 0.7
 

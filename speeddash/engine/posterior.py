@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.engine.blocks import Block, tasks
-from speeddash.engine.examinee import abilities, switch_points
-from speeddash.engine.kernel import Tables, sweep
+from speeddash.engine.kernels.blocks import Block, tasks
+from speeddash.engine.kernels.examinee import abilities, switch_points
+from speeddash.engine.kernels.patterns import Patterns
+from speeddash.engine.kernels.sweep import Tables, sweep
 from speeddash.engine.model import State
 from speeddash.engine.parallel import in_threads
-from speeddash.engine.patterns import Patterns
 
 
 def summaries(state: State) -> tuple[Floats, Floats]:

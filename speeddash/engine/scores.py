@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.blocks import Block, tasks
-from speeddash.engine.examinee import score_terms
+from speeddash.engine.kernels.blocks import Block, tasks
+from speeddash.engine.kernels.examinee import score_terms
 from speeddash.engine.model import State
 from speeddash.engine.parallel import in_threads
 

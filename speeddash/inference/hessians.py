@@ -7,8 +7,8 @@ from itertools import count
 import numpy as np
 
 from speeddash.arrays import Bools, Floats, Ints, sums
-from speeddash.engine.blocks import Block
 from speeddash.engine.design import Design
+from speeddash.engine.kernels.blocks import Block
 from speeddash.engine.model import Model, State
 from speeddash.engine.scores import each_score
 

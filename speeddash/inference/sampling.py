@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.blocks import Block
+from speeddash.engine.kernels.blocks import Block
 from speeddash.engine.scores import each_score
 from speeddash.inference.information import Information
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, ndtr
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.items import D
+from speeddash.engine.items.curve import D
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from speeddash.engine.categories import Categories
 from speeddash.engine.design import Design
 from speeddash.engine.grid import grid
-from speeddash.engine.hazard import Hazard
+from speeddash.engine.items.categories import Categories
 from speeddash.engine.model import Model, Spec
-from speeddash.engine.published import Published
+from speeddash.engine.switching.hazard import Hazard
+from speeddash.engine.switching.published import Published
 from speeddash.responses import ANSWERED, NOT_PRESENTED, NOT_REACHED, OMITTED
 
 IRT, HYBRID = Spec(floors=False), Spec(floors=True, switching=Hazard())

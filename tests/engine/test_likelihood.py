@@ -8,7 +8,7 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import binom
 
-from speeddash.engine import blocks
+from speeddash.engine.kernels import blocks
 from speeddash.engine.posterior import ability_posteriors, joint_posteriors, summaries
 from speeddash.engine.prediction import predicted
 from speeddash.engine.scores import each_score

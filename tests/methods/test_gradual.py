@@ -8,8 +8,8 @@ import pytest
 import speeddash
 from speeddash.conditions.sample import Sample
 from speeddash.engine.fit import calibrate, restore
+from speeddash.engine.kernels.vector import LANES
 from speeddash.engine.model import Spec
-from speeddash.engine.vector import LANES
 from speeddash.methods.chain.estimates import lay_out
 from speeddash.methods.gradual.draws import covariance
 from speeddash.methods.gradual.habits import CLASSES

@@ -9,10 +9,10 @@ from scipy.special import xlogy
 from speeddash.arrays import sums
 from speeddash.engine.design import Design
 from speeddash.engine.fit import calibrate
-from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Spec
 from speeddash.engine.parallel import serial_blas
-from speeddash.engine.published import Published
+from speeddash.engine.switching.hazard import Hazard
+from speeddash.engine.switching.published import Published
 from speeddash.methods.chain.estimates import Estimates
 from speeddash.methods.fit import criteria
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from speeddash.conditions.sample import Sample
 from speeddash.engine.fit import restore
-from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Spec
 from speeddash.engine.replicate import replicate
 from speeddash.engine.scores import each_score
+from speeddash.engine.switching.hazard import Hazard
 from speeddash.methods.chain.estimates import estimate, lay_out
 from speeddash.reading import read
 from speeddash.settings import Settings

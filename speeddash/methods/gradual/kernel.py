@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.vector import LANES, add_to, load, splat, store, total
+from speeddash.engine.kernels.vector import LANES, add_to, load, splat, store, total
 
 NEGLIGIBLE = 1e-7
 """A class with less of an examinee's posterior adds nothing to the counts of answers."""

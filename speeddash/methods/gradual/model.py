@@ -10,12 +10,12 @@ from functools import cached_property, reduce
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.family import ItemCurves
+from speeddash.engine.items.family import ItemCurves
 from speeddash.engine.likelihood import Expected
 from speeddash.engine.model import Model, State
 from speeddash.engine.optimise import Minimum, Point, Solver, minimise
 from speeddash.engine.parallel import in_threads
-from speeddash.engine.switching import Counts
+from speeddash.engine.switching.population import Counts
 from speeddash.methods.gradual.habits import CLASSES, Habits, looks_hard
 from speeddash.methods.gradual.kernel import Tables, add_posteriors, sweep, windows
 from speeddash.methods.gradual.population import SHIFTS, Population, Shares

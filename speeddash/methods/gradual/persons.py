@@ -8,9 +8,9 @@ import numpy as np
 from speeddash.arrays import Floats, Ints
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.fit import common_scale
+from speeddash.engine.kernels.vector import LANES
 from speeddash.engine.optimise import Minimum
 from speeddash.engine.parallel import in_threads
-from speeddash.engine.vector import LANES
 from speeddash.methods.gradual.draws import Consequences
 from speeddash.methods.gradual.habits import CLASSES
 from speeddash.methods.gradual.kernel import add_posteriors

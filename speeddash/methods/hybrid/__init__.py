@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from speeddash.engine.hazard import Hazard
 from speeddash.engine.model import Spec
+from speeddash.engine.switching.hazard import Hazard
 from speeddash.methods.chain.estimates import estimate
 from speeddash.methods.hybrid.stages import fit, quantify, warm_up
 from speeddash.methods.method import Method

@@ -8,7 +8,7 @@ from speeddash.arrays import Ints
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
 from speeddash.engine.model import Spec
-from speeddash.engine.published import Published
+from speeddash.engine.switching.published import Published
 from speeddash.methods.chain.estimates import Estimates, estimate
 from speeddash.methods.chain.fit import fit
 from speeddash.methods.chain.uncertainty import quantify

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from speeddash.arrays import Bools, Floats, Ints
 from speeddash.conditions.sample import Sample
 from speeddash.engine.calibration import Calibration
-from speeddash.engine.family import LEAST_CHANCE
+from speeddash.engine.items.family import LEAST_CHANCE
 from speeddash.methods.chain.estimates import chance_of_guess
 
 ABILITIES = np.linspace(-4, 4, 81)

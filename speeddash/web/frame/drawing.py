@@ -11,7 +11,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, html, no_update
 from dash.development.base_component import Component
 
-from speeddash.engine import classical
+from speeddash.engine.items import classical
 from speeddash.errors import InputError
 from speeddash.figures.theme import Theme
 from speeddash.findings.display import Display

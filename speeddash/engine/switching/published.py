@@ -15,7 +15,7 @@ from speeddash.arrays import Bools, Floats
 from speeddash.engine.design import Design
 from speeddash.engine.grid import Grid
 from speeddash.engine.layout import Layout
-from speeddash.engine.switching import Counts, Population
+from speeddash.engine.switching.population import Counts, Population
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from speeddash.arrays import Ints
 from speeddash.engine.design import Design
+from speeddash.engine.kernels.patterns import Patterns, own_patterns, shared_patterns, table_rows
 from speeddash.engine.parallel import in_threads
-from speeddash.engine.patterns import Patterns, own_patterns, shared_patterns, table_rows
 from speeddash.memo import remembered
 
 BLOCK_SIZE = 12_000

@@ -17,8 +17,8 @@ import numpy as np
 from numba import njit
 
 from speeddash.arrays import Floats
-from speeddash.engine.patterns import Patterns
-from speeddash.engine.vector import LANES, add_to, load, splat, store, total
+from speeddash.engine.kernels.patterns import Patterns
+from speeddash.engine.kernels.vector import LANES, add_to, load, splat, store, total
 
 WORK, LEFT, _D_WORK, _D_LEFT = range(4)
 TINY = 1e-300

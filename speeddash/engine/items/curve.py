@@ -15,7 +15,7 @@ from numba import njit
 from scipy.special import binom
 
 from speeddash.arrays import Bools, Floats, Ints
-from speeddash.engine.categories import Categories
+from speeddash.engine.items.categories import Categories
 
 D = 1.7
 BY_SLOPE, BY_FLOOR, BY_COMMON_FLOOR, BY_PASSAGE, BY_INTERCEPT = range(5)

@@ -13,7 +13,7 @@ from scipy.special import expit, ndtri
 
 from speeddash.arrays import Bools, Floats, Ints, sums
 from speeddash.engine.design import Design
-from speeddash.engine.items import (
+from speeddash.engine.items.curve import (
     BY_COMMON_FLOOR,
     BY_FLOOR,
     BY_INTERCEPT,

@@ -17,7 +17,7 @@ from speeddash.arrays import Bools, Floats
 from speeddash.engine.design import Design
 from speeddash.engine.grid import Grid
 from speeddash.engine.layout import Layout
-from speeddash.engine.switching import Counts, Population
+from speeddash.engine.switching.population import Counts, Population
 
 LEVEL, LEVEL_SD = -6.0, 3.0
 """Of the hazard's logit in the middle of a 40-item test."""

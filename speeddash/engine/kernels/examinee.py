@@ -1,9 +1,10 @@
-"""The kernels that give something for each examinee, where `kernel.sweep` gives sums."""
+"""The kernels that give something for each examinee, where `sweep` gives sums."""
 
 import numpy as np
 
 from speeddash.arrays import Floats, Ints
-from speeddash.engine.kernel import (
+from speeddash.engine.kernels.patterns import Patterns
+from speeddash.engine.kernels.sweep import (
     LEFT,
     TINY,
     WORK,
@@ -13,8 +14,7 @@ from speeddash.engine.kernel import (
     pattern_terms,
     sweep,
 )
-from speeddash.engine.patterns import Patterns
-from speeddash.engine.vector import LANES, add_to, load, splat, store, total
+from speeddash.engine.kernels.vector import LANES, add_to, load, splat, store, total
 
 
 @compiled

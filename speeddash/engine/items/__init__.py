@@ -1,0 +1,1 @@
+"""The item family: its categories, curve, parameters and classical statistics."""

@@ -1,0 +1,1 @@
+"""The compiled loops over examinees, and the layout of the answers that they take."""

@@ -1,0 +1,1 @@
+"""The distributions of ability and switch point."""
