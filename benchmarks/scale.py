@@ -1,14 +1,11 @@
 """Time everything that has no peer, on fresh data: python -m benchmarks.scale [PART]...
 
 `growth` goes from a CSV file to the verdict in a new process (Linux and macOS). `kernel` sets one
-core's sweep beside its matrix product. `features` times each stage in Python on 60 items, and
-`command` the whole command, with Python's start.
+core's sweep beside its matrix product. `features` times each stage in Python on 60 items.
 """
 
 import argparse
 import multiprocessing
-import subprocess
-import sys
 import tempfile
 import time
 from functools import partial
@@ -127,18 +124,7 @@ def features(folder, scale):
             yield name, f"{examinees:,}", *(f"{each:.2f}" for each in seconds)
 
 
-def command(folder, scale):
-    yield "`speeddash analyze`, 3 groups, every file", "Seconds"
-    cases = (1000, 40, []), (100_000 * scale, 60, []), (200_000 * scale, 170, ["--no-intervals"])
-    for examinees, items, flags in cases:
-        path = write_study(folder / "study.csv", round(examinees), items, groups=3)
-        words = ["-m", "speeddash", "analyze", "--by", "group", "--options", "5", *flags]
-        run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
-        _, seconds = timed(run, [sys.executable, *words, path, "--out", folder / "out"])
-        yield " ".join([f"{examinees:,.0f} x {items}", *flags]), f"{seconds:.1f}"
-
-
-PARTS = {part.__name__: part for part in (growth, kernel, features, command)}
+PARTS = {part.__name__: part for part in (growth, kernel, features)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
