@@ -29,6 +29,8 @@ class Rival:
     the cost of blanks at the end, which the review adds."""
     forbids: bool = False
     """No band can hold all that it may hide, so it is a doubt, and no limit is cleared."""
+    may_gain: bool = False
+    """Whether such guesses can score as well as work, so that time may have cost no points."""
     unseen: bool = False
     """The answers do not show it, but are too few to rule it out."""
 

@@ -87,6 +87,8 @@ def mean_loss(review: Review, rows: Ints) -> Estimate:
     excess = [each for section in sections if (each := _excess(section, rows)) is not None]
     if excess:
         high = value + RIVAL_MARGIN * np.maximum(high - value, sum(excess))
+    if any(rival.may_gain for section in sections for rival in section.claim.rivals):
+        low = np.zeros_like(low)
     return Estimate.of(*np.r_[value, low, high])
 
 

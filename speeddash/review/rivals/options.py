@@ -45,6 +45,7 @@ def one_option(sample: Sample) -> Rival | None:
         f"{telling.sum():,} examinees end on a long run of one option, and guesses of that kind "
         "pass for work wherever that option is the key.",
         high=np.minimum(projected, every),
+        may_gain=True,
     )
 
 

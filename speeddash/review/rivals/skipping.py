@@ -76,7 +76,9 @@ def rising_blanks(sample: Sample) -> Rival:
     position = np.arange(omitted.shape[1])
     could = (position < reached - 1).sum(axis=0)
     rate = (omitted.sum(axis=0) / np.maximum(could, 1))[could > 0]
-    if not _rises(rate):
+    # Hard items are skipped most wherever they lie, which can hide the trend.
+    ease = (data.right.sum(axis=0) / data.answered.sum(axis=0).clip(1))[could > 0]
+    if not (_rises(rate) or _rises(_beyond(rate, ease))):
         return absent
     # People who skip for other reasons are as likely to have more blanks early as late.
     lean = (omitted * np.sign(2 * position + 2 - reached)).sum(axis=1)
@@ -110,6 +112,14 @@ def _rises(rate: Floats) -> bool:
         return False
     correlation = np.corrcoef(pd.Series(rate).rank(), np.arange(len(rate)))[0, 1]
     return bool(correlation * np.sqrt(len(rate) - 1) > -ndtri(RISE_LEVEL))
+
+
+def _beyond(rate: Floats, ease: Floats) -> Floats:
+    """The ranks of `rate`, less what those of `ease` predict."""
+    rank, known = (
+        pd.Series(values).rank().to_numpy() - (len(rate) + 1) / 2 for values in (rate, ease)
+    )
+    return rank - known * (rank @ known) / max(known @ known, 1)
 
 
 def _marked_open(sample: Sample) -> Ints:
