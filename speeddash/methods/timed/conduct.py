@@ -57,7 +57,7 @@ def uniforms(rng: np.random.Generator, examinees: int) -> Floats:
 def chosen(chances: Floats, uniform: Floats) -> Ints:
     """(examinees, draws) from (examinees, outcomes) chances. The first outcome takes the rest."""
     pick = np.zeros(uniform.shape, np.int16)
-    from_last = chances[:, :0:-1].cumsum(axis=1)
-    row, draw = np.nonzero(uniform < from_last[:, -1:])
-    pick[row, draw] = (uniform[row, draw, None] < from_last[row]).sum(axis=1)
+    row, draw = np.nonzero(uniform < chances[:, 1:].sum(axis=1, keepdims=True))
+    from_last = chances[row, :0:-1].cumsum(axis=1)
+    pick[row, draw] = (uniform[row, draw, None] < from_last).sum(axis=1)
     return pick

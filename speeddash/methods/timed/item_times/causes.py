@@ -71,7 +71,8 @@ class Causes:
         """(leanings, examinees, accounts) the chance that time made the pace what each says."""
         posterior = mixture.posterior(self.signs.likelihood, self.tier, self._group)
         kinds = posterior @ np.eye(KIND.max() + 1, dtype=np.float32)[KIND]
-        return posterior * excess.blamed(kinds, self.tier, self._group)[:, :, KIND]
+        blamed = np.take(excess.blamed(kinds, self.tier, self._group), KIND, axis=2)
+        return np.multiply(blamed, posterior, out=blamed)
 
     @cached_property
     def passed(self) -> Floats:
@@ -100,8 +101,8 @@ class Causes:
         """(examinees, positions) the chance of a mere glance, given that there were some."""
         skipping = self.pace[2][:, HURRIED.stop :] + 1e-30
         share = (skipping @ SKIPPED / skipping.sum(axis=1)).astype(np.float32)[:, None]
-        chance = 1 - (1 - share) / (1 - share + share * self.signs.glanced)
-        return chance / np.maximum(1 - np.prod(1 - chance, axis=1, keepdims=True), 1e-6)
+        worked = (1 - share) / (1 - share + share * self.signs.glanced)
+        return (1 - worked) / np.maximum(1 - worked.prod(axis=1, keepdims=True), 1e-6)
 
     @cached_property
     def under_way(self) -> Bools:
@@ -111,9 +112,13 @@ class Causes:
         )
         return self.signs.worked & np.pad(guessing[:, 1:], ((0, 0), (0, 1)))
 
+    def expected(self, values: np.ndarray) -> Floats:
+        """(examinees, ...) the likely expectation of (accounts, ...) `values`."""
+        return self.pace[0] @ values.astype(np.float32)
+
     def by_stretch(self, values: Floats) -> Floats:
         """(examinees, positions) the expectation of (accounts,) `values` on hurried answers."""
-        each = self.pace[0] @ (LATE * values[:, None]).astype(np.float32)
+        each = self.expected(LATE * values[:, None])
         return np.take_along_axis(each, self.stretch, axis=1) * self.signs.worked
 
     def seconds_for(self, cells: np.ndarray) -> Floats:
@@ -125,7 +130,7 @@ class Causes:
     def slowness(self) -> Floats:
         """(examinees,) as in `Signs`, but at the pace before time pressed."""
         share = self.glanced.sum(axis=1) / self.signs.worked.sum(axis=1).clip(1)
-        hurried, skipped = self.pace[0] @ (LATE_SHARE * HASTE), self.pace[0] @ (SKIPS > 0)
+        hurried, skipped = self.expected(LATE_SHARE * HASTE), self.expected(SKIPS > 0)
         return self.signs.slowness + hurried - skipped * share * GLANCE
 
     @cached_property

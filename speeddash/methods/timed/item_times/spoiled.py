@@ -20,7 +20,7 @@ REAL_ODDS = np.array([0.25, 0.02, 10])[:, None]
 def spoiled(causes: Causes) -> Bools:
     """(examinees, positions) the answers to leave out of the calibration."""
     signs, answered = causes.signs, causes.times.status == ANSWERED
-    skipping = causes.pace[0] @ (SKIPS > 0)
+    skipping = causes.expected(SKIPS > 0)
     doubt = causes.by_stretch(HASTE > 0) + skipping[:, None] * causes.glanced
     passed = signs.passed & (answered | (causes.passed[0] > SUSPECT)[:, None])
     return signs.ending | passed | (doubt > SUSPECT) | causes.under_way

@@ -29,9 +29,8 @@ def tally(causes: Causes, unhurried: Unhurried, left_out: Bools) -> Conduct:
     rng = np.random.default_rng(causes.sample.settings.seed)
     time_saved = causes.by_stretch(1 - np.exp(-HASTE))
     real, toll = hurrying(unhurried, time_saved * left_out)
-    pace = causes.pace * np.where(HASTE > 0, real, 1)[:, None].astype(np.float32)
     under_way = forced(causes, unhurried)
-    draws = _Draws.of(causes, pace, rng)
+    draws = _Draws.of(causes, np.where(HASTE > 0, real, 1).astype(np.float32), rng)
 
     lost = draws.outright + draws.glanced + draws.hurried + (draws.uniform < under_way[..., None])
     unseen = _unseen(draws, under_way)
@@ -40,7 +39,7 @@ def tally(causes: Causes, unhurried: Unhurried, left_out: Bools) -> Conduct:
     signs, blank = causes.signs, causes.times.status != ANSWERED
     outright = signs.ending * _column(causes.ending[0]) + signs.passed * _column(causes.passed[0])
     weakened = np.float32(toll) * time_saved + causes.under_way * _column(under_way[0])
-    weakened += causes.glanced * _column(pace[0] @ (SKIPS > 0))
+    weakened += causes.glanced * _column(causes.expected(SKIPS > 0))
     weakened += _column(unseen[0] / blank.shape[1])
     short = (lost[0] > 0) | (draws.account[0] > 0)
     return Conduct.of(
@@ -66,9 +65,12 @@ class _Draws:
     account: Ints
 
     @classmethod
-    def of(cls, causes: Causes, pace: Floats, rng: np.random.Generator) -> "_Draws":
+    def of(cls, causes: Causes, real: Floats, rng: np.random.Generator) -> "_Draws":
+        """`real` is the (leanings, accounts) chance that an account is what it seems."""
         first, second, third = (uniforms(rng, len(causes.rows)) for _ in range(3))
-        account = np.array([chosen(chances, third) for chances in pace])
+        account = np.array(
+            [chosen(chances, third) for chances in map(np.multiply, causes.pace, real)]
+        )
         return cls(causes, rng, first, second < causes.passed[..., None], account)
 
     @cached_property
